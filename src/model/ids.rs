@@ -1,0 +1,30 @@
+//! Row numbers in the cluster's tables. Rows are never removed, so an id stays valid for a whole run.
+
+macro_rules! row_id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            pub fn at(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+
+row_id!(
+    /// Any stored object other than a pod.
+    ObjectId
+);
+row_id!(
+    /// An object that holds a pod template: a workload, a ReplicaSet or a ControllerRevision.
+    SetId
+);
+row_id!(PodId);
+row_id!(NodeId);

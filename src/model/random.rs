@@ -1,0 +1,39 @@
+//! Draws that depend only on what they are for, so that an edit reshuffles nothing else.
+
+/// The characters that Kubernetes uses in generated names.
+const NAME_ALPHABET: &[u8] = b"bcdfghjklmnpqrstvwxz2456789";
+
+/// FNV-1a.
+pub fn hash(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |state, byte| (state ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+}
+
+/// The SplitMix64 finaliser over two keys.
+pub fn mix(seed: u64, key: u64) -> u64 {
+    let mut state = seed.wrapping_add(key.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    state = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    state = (state ^ (state >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    state ^ (state >> 31)
+}
+
+/// Five characters, distinct for each `serial` under one `seed`: the stride shares no factor with 27^5.
+pub fn name_suffix(seed: u64, serial: u32) -> String {
+    let mut value = mix(seed, 0) % 14_348_907 + u64::from(serial) * 8_868_113;
+    let digit = |_| {
+        let character = NAME_ALPHABET[(value % 27) as usize];
+        value /= 27;
+        char::from(character)
+    };
+    (0..5).map(digit).collect()
+}
+
+/// Looks like a `pod-template-hash`.
+pub fn template_hash(hash: u64) -> String {
+    let digits = (mix(hash, 1) % 3_000_000_000 + 1_000_000_000).to_string();
+    digits.bytes().map(|digit| char::from(b"456789bcdf"[usize::from(digit - b'0')])).collect()
+}
+
+pub fn uid(key: u64) -> String {
+    let hex = format!("{:016x}{:016x}", mix(key, 2), mix(key, 3));
+    format!("{}-{}-4{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..])
+}

@@ -1,0 +1,11 @@
+//! YAML as kubectl reads it, with the place of every value, and edits that leave the rest of the text alone.
+
+pub mod edit;
+mod read;
+mod scalar;
+mod tree;
+mod write;
+
+pub use read::{Document, SyntaxError, documents, line_at};
+pub use tree::{Node, Place};
+pub use write::to_text;
