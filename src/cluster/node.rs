@@ -1,0 +1,135 @@
+//! Nodes, what runs on them, and why a pod may fit on none.
+
+use super::{Cluster, Pod, Row, Target, Template};
+use crate::api::placement::Taint;
+use crate::api::{Kind, Resources};
+use crate::model::{Labels, Millis, NodeId, ObjectId};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct Node {
+    pub object: ObjectId,
+    pub name: Rc<str>,
+    pub labels: Rc<Labels>,
+    /// Cordoning and failure add theirs here too.
+    pub taints: Vec<(Taint, Millis)>,
+    pub cordoned: bool,
+    /// Without an entry, CPU, memory and pods are unlimited, and any other resource is absent.
+    pub allocatable: Rc<Resources>,
+    pub requested: Resources,
+    pub pod_count: u32,
+    pub residents: Vec<Residents>,
+    pub health: NodeHealth,
+    pub gone: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NodeHealth {
+    Ready,
+    /// Dead, but Kubernetes has not noticed.
+    Silent {
+        since: Millis,
+    },
+    Unreachable,
+}
+
+/// The pods on a node that are alike to the scheduler.
+#[derive(Clone)]
+pub struct Residents {
+    pub namespace: Rc<str>,
+    pub labels: Rc<Labels>,
+    pub template: Rc<Template>,
+    pub pods: u32,
+    pub active: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unfit {
+    MissingClaim(String),
+    Cordoned,
+    Taint,
+    Selector,
+    HostPort,
+    TooManyPods,
+    /// The resource, and whether the request is more than the whole node has.
+    Insufficient(String, bool),
+    Spread,
+    SpreadLabel,
+    Affinity,
+    AntiAffinity,
+    OthersAntiAffinity,
+    /// A daemon's pod is tied to another node.
+    NotItsNode,
+}
+
+/// Each reason with the number of nodes that gave it, the commonest first, and the scheduler's message.
+#[derive(Debug, PartialEq)]
+pub struct Misfit {
+    pub reasons: Vec<(Unfit, u32)>,
+    pub message: Rc<str>,
+}
+
+impl Node {
+    pub fn capacity(&self, resource: &str) -> Option<i64> {
+        let unlimited = ["cpu", "memory", "pods", "ephemeral-storage"].contains(&resource);
+        self.allocatable.get(resource).copied().or(if unlimited { None } else { Some(0) })
+    }
+
+    pub fn has_taint(&self, key: &str, effect: &str) -> bool {
+        self.taints.iter().any(|(taint, _)| taint.key == key && taint.effect == effect)
+    }
+
+    /// Counts a pod in, or with a `sign` of -1 out.
+    pub(super) fn host(&mut self, pod: &Pod, labels: &Rc<Labels>, active: bool, sign: i32) {
+        self.requested.add(&pod.template.spec.requests, sign.into());
+        self.pod_count = self.pod_count.wrapping_add_signed(sign);
+        let alike = |group: &Residents| Rc::ptr_eq(&group.labels, labels) && Rc::ptr_eq(&group.template, &pod.template);
+        let index = self.residents.iter().position(alike).unwrap_or_else(|| {
+            let (namespace, labels, template) = (pod.namespace.clone(), labels.clone(), pod.template.clone());
+            self.residents.push(Residents { namespace, labels, template, pods: 0, active: 0 });
+            self.residents.len() - 1
+        });
+        let group = &mut self.residents[index];
+        group.pods = group.pods.wrapping_add_signed(sign);
+        group.active = group.active.wrapping_add_signed(if active { sign } else { 0 });
+        if group.pods == 0 {
+            self.residents.swap_remove(index);
+        }
+    }
+}
+
+impl Cluster {
+    pub fn add_node(&mut self, name: &str, labels: Labels, allocatable: Rc<Resources>, taints: Vec<Taint>) -> NodeId {
+        let id = NodeId::at(self.nodes.len());
+        let object = self.add_object(Kind::named("Node"), "", name, Rc::default(), Row::Node(id));
+        self.nodes.push(Node {
+            object,
+            name: self[object].name.clone(),
+            labels: labels.into(),
+            taints: taints.into_iter().map(|taint| (taint, self.now)).collect(),
+            cordoned: false,
+            allocatable,
+            requested: Resources::default(),
+            pod_count: 0,
+            residents: Vec::new(),
+            health: NodeHealth::Ready,
+            gone: false,
+        });
+        self.node_changed(id);
+        id
+    }
+
+    pub fn update_node(&mut self, id: NodeId, change: &mut dyn FnMut(&mut Node)) {
+        change(&mut self.nodes[id.index()]);
+        self.node_changed(id);
+        self.agenda.no_later_than(Target::Node(id), self.now, true);
+    }
+
+    fn node_changed(&mut self, id: NodeId) {
+        self.scheduler_due = true;
+        for set in &self.daemon_sets {
+            self.sets[set.index()].notes.slots.touched_slots.push(id.index());
+            self.agenda.enqueue(*set);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Pod templates, read once and shared, with the behaviour that the scenario gives their containers.
+
+use super::{Cluster, HASH_LABEL};
+use crate::api::placement::Wish;
+use crate::api::{Json, PodSpec, Role};
+use crate::model::{Behaviour, BehaviourSpec, Fault, Labels, random};
+use serde_json::Value;
+use std::rc::Rc;
+
+pub struct Template {
+    /// Without `pod-template-hash`, which plays no part in a template's identity.
+    pub doc: Value,
+    pub hash: u64,
+    pub labels: Labels,
+    pub spec: PodSpec,
+    /// One for each container.
+    pub behaviours: Vec<Behaviour>,
+    /// The file that brought this version in.
+    pub file: Option<Rc<str>>,
+}
+
+#[derive(Default)]
+pub struct Behaviours {
+    pub seed: u64,
+    pub by_image: Vec<(String, BehaviourSpec)>,
+    pub by_file: Vec<(String, BehaviourSpec)>,
+}
+
+impl Behaviours {
+    fn of(&self, spec: &PodSpec, file: Option<&str>) -> Vec<Behaviour> {
+        let with = |behaviour: Behaviour, rules: &[(String, BehaviourSpec)], key: &str, container: &str| {
+            let mut own = rules.iter().filter(|(name, _)| name == key).map(|(_, rule)| rule);
+            let applies = |rule: &&BehaviourSpec| rule.container.as_deref().unwrap_or(&spec.app().name) == container;
+            let rule = if key == file.unwrap_or_default() { own.find(applies) } else { own.next() };
+            rule.map_or(behaviour, |rule| behaviour.with(rule))
+        };
+        let mut all = Vec::new();
+        for container in &spec.containers {
+            let general = with(Behaviour::default(), &self.by_image, "*", &container.name);
+            let own = with(general, &self.by_image, &container.image, &container.name);
+            all.push(with(own, &self.by_file, file.unwrap_or_default(), &container.name));
+        }
+        let first_init = spec.containers.iter().position(|container| container.role == Role::Init);
+        if let (Some(init), Fault::InitFails) = (first_init, all[spec.main].fault) {
+            (all[init].fault, all[init].fault_share) = (Fault::InitFails, all[spec.main].fault_share);
+        }
+        all
+    }
+}
+
+impl Template {
+    pub fn image(&self) -> &str {
+        &self.spec.app().image
+    }
+
+    /// `v2` of `registry.example/web:v2`.
+    pub fn tag(&self) -> &str {
+        let name = self.image().rsplit('/').next().unwrap_or_default();
+        let name = name.split('@').next().unwrap_or_default();
+        name.split_once(':').map_or(name, |(_, tag)| tag)
+    }
+}
+
+impl Cluster {
+    /// The shared template for a validated document. A change by command that keeps the images of `previous`,
+    /// such as a restart, keeps its faults too.
+    pub(super) fn intern(
+        &mut self,
+        written: &Value,
+        file: Option<&Rc<str>>,
+        previous: Option<&Template>,
+    ) -> Rc<Template> {
+        let mut doc = written.clone();
+        doc.take_key("metadata.labels", HASH_LABEL);
+        let hash = random::hash(&doc.to_string());
+        if let Some(known) = self.templates.get(&hash) {
+            return known.clone();
+        }
+        let labels = doc.labels("metadata.labels");
+        let spec = PodSpec::read(doc.at("spec"), &labels);
+        let same_images = |other: &&Template| {
+            other.spec.containers.iter().map(|c| &c.image).eq(spec.containers.iter().map(|c| &c.image))
+        };
+        let file = file.or_else(|| previous.filter(same_images)?.file.as_ref()).cloned();
+        self.has_anti_affinity |= spec.placement.neighbours.iter().any(|rule| rule.wish == Wish::Apart);
+        let behaviours = self.behaviours.of(&spec, file.as_deref());
+        let template = Rc::new(Template { doc, hash, labels, spec, behaviours, file });
+        self.templates.insert(hash, template.clone());
+        template
+    }
+}
