@@ -12,7 +12,15 @@ pub mod controllers;
 pub mod node;
 
 pub mod sim;
+pub mod traffic;
 
 pub mod kubectl;
 
 pub mod scenario;
+
+pub mod insight;
+
+pub mod view;
+
+#[cfg(feature = "web")]
+pub mod ui;

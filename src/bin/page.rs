@@ -1,1 +1,29 @@
-fn main() {}
+//! The full module: the page, and the element when it shows more than the light module holds.
+
+use rollout::scenario::Link;
+use rollout::ui::embed::{Embed, WHOLE};
+use wasm_bindgen::prelude::*;
+
+/// `text` may also be a link's fragment.
+#[wasm_bindgen]
+pub fn mount(
+    root: web_sys::Element,
+    text: &str,
+    options: &str,
+    on_step: js_sys::Function,
+) -> Result<Option<Embed>, String> {
+    let linked = Link::from_fragment(text).filter(|_| !text.contains('\n')).map(|link| link.map(|link| link.scenario));
+    Embed::mount(&WHOLE, root, linked.unwrap_or_else(|| Embed::read(&WHOLE, text))?, options, on_step)
+}
+
+/// A link's fragment for what `Embed::work` gave.
+#[wasm_bindgen]
+pub fn fragment(work: &str) -> Result<String, String> {
+    Link::from_json(work.as_bytes())?.to_fragment()
+}
+
+fn main() {
+    if let Some(root) = web_sys::window().and_then(|window| window.document()?.get_element_by_id("rollout-page")) {
+        rollout::ui::page::start(root);
+    }
+}

@@ -22,6 +22,8 @@ pub struct Pod {
     pub workload: Option<SetId>,
     /// The version that it was made from, and how many pods that had made before.
     pub birth: Option<(SetId, u32)>,
+    /// A deleted pod made room for it.
+    pub replaces: bool,
     /// A daemon's pod can run on this node only.
     pub pinned: Option<NodeId>,
 
@@ -157,6 +159,7 @@ impl Pod {
             version: None,
             workload: None,
             birth: None,
+            replaces: false,
             pinned: None,
             node: None,
             misfit: None,

@@ -57,18 +57,16 @@ impl Cluster {
         let mut pod = Pod::new(set.namespace.clone(), set.name.clone(), template, labels, self.now);
         pod.naming = ordinal.map_or(Naming::Generated { seed: set.seed, serial: set.pods_created }, Naming::Ordinal);
         (pod.owner, pod.version, pod.workload) = (Some(owner), Some(version), Some(workload));
-        (pod.birth, pod.pinned) = (Some((version, serial)), pinned);
+        (pod.birth, pod.pinned, pod.replaces) = (Some((version, serial)), pinned, self[workload].notes.vacancies > 0);
         for container in &mut pod.containers {
             container.behaviour = container.behaviour.for_pod(random::mix(source.seed, self.behaviours.seed), serial);
         }
         let id = self.add_pod(pod)?;
         self[owner].pods_created += 1;
         self[version].pods_created = serial + 1;
-        let notes = &mut self[workload].notes;
-        let replacing = notes.vacancies > 0;
-        notes.vacancies -= u32::from(replacing);
+        self[workload].notes.vacancies -= u32::from(self[id].replaces);
         self.moved(workload);
-        self.record_pod(id, PodEvent::Created { by: Some(owner), replacing });
+        self.record_pod(id, PodEvent::Created { by: Some(owner) });
         Ok(id)
     }
 

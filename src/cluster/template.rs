@@ -53,6 +53,15 @@ impl Template {
         &self.spec.app().image
     }
 
+    /// Leaves out `env`, so that a link, which redacts its values, shows the same names.
+    pub(super) fn name_seed(&self) -> u64 {
+        let mut doc = self.doc.clone();
+        for list in ["spec.initContainers", "spec.containers"] {
+            doc.list_mut(list).iter_mut().for_each(|container| drop(container.take_at("env")));
+        }
+        random::hash(&doc.to_string())
+    }
+
     /// `v2` of `registry.example/web:v2`.
     pub fn tag(&self) -> &str {
         let name = self.image().rsplit('/').next().unwrap_or_default();

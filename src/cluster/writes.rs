@@ -213,7 +213,8 @@ impl Cluster {
     pub fn create_version(&mut self, workload: SetId, revision: u32) -> SetId {
         let (set, source) = (&self[workload], self[self[workload].object].doc.clone());
         let kind = if set.kind == SetKind::Deployment { SetKind::ReplicaSet } else { SetKind::ControllerRevision };
-        let hashes = (0..).map(|collisions| random::template_hash(set.template.hash.wrapping_add(collisions)));
+        let seed = set.template.name_seed();
+        let hashes = (0..).map(|collisions| random::template_hash(seed.wrapping_add(collisions)));
         let is_free = |hash: &String| self.set_named(kind, &set.namespace, &format!("{}-{hash}", set.name)).is_none();
         let hash = hashes.into_iter().find(is_free).unwrap_or_default();
         let name = format!("{}-{hash}", set.name);
@@ -310,7 +311,7 @@ impl Cluster {
         let (namespace, name) = (doc.text("metadata.namespace").into(), doc.text("metadata.name").into());
         let id = self.add_pod(Pod::new(namespace, name, template, Rc::new(doc.labels("metadata.labels")), self.now))?;
         self.write_pod(id, doc);
-        self.record_pod(id, PodEvent::Created { by: None, replacing: false });
+        self.record_pod(id, PodEvent::Created { by: None });
         Ok(Change::Created)
     }
 

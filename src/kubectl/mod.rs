@@ -8,7 +8,7 @@ mod targets;
 mod verbs;
 mod watch;
 
-pub use verbs::{CORE, FULL, Toolbox, completions};
+pub use verbs::{CORE, FULL, Toolbox, completions, is_known_flag, is_verb};
 pub use watch::{Poll, Watch};
 
 use crate::api::manifest::{Manifest, Problem};

@@ -122,7 +122,7 @@ pub struct Budget {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum PodEvent {
-    Created { by: Option<SetId>, replacing: bool },
+    Created { by: Option<SetId> },
     Scheduled(NodeId),
     Unschedulable(Rc<str>),
     VolumeBusy(Rc<str>),

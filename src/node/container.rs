@@ -94,8 +94,8 @@ impl Life<'_> {
         }
     }
 
-    /// Runs the preStop hook, sends SIGTERM no earlier than `signal`, and kills at `deadline`. Gives the exit's time.
-    pub fn stop(&mut self, signal: Millis, deadline: Millis) -> Millis {
+    /// Runs the preStop hook, sends SIGTERM no earlier than `signal`, and kills at `deadline`.
+    pub fn stop(&mut self, signal: Millis, deadline: Millis) {
         let behaviour = self.state.behaviour;
         let hook = match self.spec.pre_stop {
             Hook::None => 0,
@@ -106,7 +106,6 @@ impl Life<'_> {
         let willing =
             if behaviour.fault == Fault::IgnoreSigterm { NEVER } else { signal.max(self.now + hook) + behaviour.stop };
         self.state.phase = Phase::Stopping { sigterm, exit: willing.min(deadline), killed: willing > deadline };
-        willing.min(deadline)
     }
 
     /// The first restart is immediate; later ones wait 10 s, doubling up to 5 minutes.

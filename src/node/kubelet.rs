@@ -99,7 +99,7 @@ fn terminate(pod: &mut Pod, now: Millis, since: Millis, deadline: Millis, events
         let signal = if container.role == Role::Sidecar { last_exit } else { now };
         match state.phase {
             Phase::Running => {
-                drop(Life { state, spec: container, index: index as u8, now, events }.stop(signal, deadline.max(now)))
+                Life { state, spec: container, index: index as u8, now, events }.stop(signal, deadline.max(now));
             }
             Phase::Stopping { .. } => {}
             _ => continue,

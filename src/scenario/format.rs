@@ -4,6 +4,7 @@ use super::nodes;
 use crate::api::Json;
 use crate::api::manifest::{Manifest, Problem};
 use crate::model::{BehaviourSpec, limits};
+use crate::traffic::TrafficSpec;
 use crate::yaml;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -37,39 +38,6 @@ pub struct Scenario {
     pub script: String,
     /// Read by `insight::lesson`.
     pub lesson: Value,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields, expecting = "keys such as `requestsPerSecond`")]
-pub struct TrafficSpec {
-    pub requests_per_second: Option<f64>,
-    pub route_delay_seconds: Option<f64>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub groups: Vec<UserGroup>,
-}
-
-/// Users whose requests carry the same headers and cookies.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a group with a `name` and a `percent`")]
-pub struct UserGroup {
-    pub name: String,
-    pub percent: f64,
-    pub headers: Value,
-    pub cookies: Value,
-}
-
-impl TrafficSpec {
-    fn is_default(&self) -> bool {
-        *self == Self::default()
-    }
-
-    pub fn rate(&self) -> f64 {
-        self.requests_per_second.unwrap_or(100.0)
-    }
-
-    pub fn delay(&self) -> u64 {
-        (self.route_delay_seconds.unwrap_or(1.0) * 1e3).round() as u64
-    }
 }
 
 impl Scenario {

@@ -1,12 +1,22 @@
 //! A scenario is the only state: manifests, behaviour and a script. A run is a pure function of it.
 
+mod edit;
+mod focus;
 mod format;
+pub mod import;
+mod link;
 mod machine;
 mod nodes;
+mod redact;
 mod run;
 mod script;
+mod shell_export;
 
-pub use format::{FORMAT_VERSION, Scenario, TrafficSpec, UserGroup};
+pub use edit::{APP, Edit, Knob, POD, retagged};
+pub use focus::Focus;
+pub use format::{FORMAT_VERSION, Scenario};
+pub use link::Link;
 pub use machine::{Line, Machine};
 pub use nodes::NodeGroup;
+pub use redact::Destination;
 pub use run::{Point, Run};

@@ -74,6 +74,16 @@ impl Cluster {
         }
     }
 
+    /// A line that does something to one pod.
+    pub fn pod_command(&self, verb: &str, id: PodId, rest: &str) -> String {
+        let namespace = &*self[id].namespace;
+        format!(
+            "{verb} {}{rest}{}",
+            self.pod_word(id),
+            if namespace == "default" { String::new() } else { format!(" -n {namespace}") }
+        )
+    }
+
     /// A typed command, with each pod's name in it replaced by such a word.
     pub fn with_pod_words(&self, command: &str) -> String {
         let replace = |piece: &str| {

@@ -52,6 +52,39 @@ pub fn remove(text: &str, document: usize, path: &str) -> Option<String> {
     verified(splice(text, range, ""), document, path, None)
 }
 
+/// Turns the block at `path` into comments. One that shares its lines with other keys is removed instead.
+pub fn comment_out(text: &str, document: usize, path: &str) -> Option<String> {
+    let root = documents(text).into_iter().nth(document)?.root.ok()?;
+    let place = root.follow(path);
+    let Some(pair) = place.pair.filter(|_| place.rest.is_empty()) else { return Some(text.to_owned()) };
+    let lines = line_start(text, pair.key_span.start)..line_end(text, pair.value.span.end.max(pair.key_span.end));
+    let indent = &text[lines.start..pair.key_span.start];
+    let comment = |line: &str| line.strip_prefix(indent).map_or(line.to_owned(), |rest| format!("{indent}# {rest}"));
+    let commented = splice(text, lines.clone(), &text[lines].split_inclusive('\n').map(comment).collect::<String>());
+    let is_own_block = indent.trim().is_empty() && place.parent.is_some_and(|parent| !is_flow(text, parent));
+    verified(commented, document, path, None).filter(|_| is_own_block).or_else(|| remove(text, document, path))
+}
+
+/// Brings back what `comment_out` put away, if it is there.
+pub fn uncomment(text: &str, document: usize, path: &str) -> Option<String> {
+    let span = documents(text).into_iter().nth(document)?.span;
+    let Some(at) = text[span.clone()].find(&format!("# {}:", path.rsplit('.').next()?)) else {
+        return Some(text.to_owned());
+    };
+    let start = line_start(text, span.start + at);
+    let (marker, mut lines) = (&text[start..span.start + at + 2], text[start..span.end].split_inclusive('\n'));
+    let first = lines.next();
+    let block: Vec<&str> = first
+        .into_iter()
+        .chain(lines.take_while(|line| line.strip_prefix(marker).is_some_and(|rest| rest.starts_with(' '))))
+        .collect();
+    let restored: String = block.iter().map(|line| line.replacen("# ", "", 1)).collect();
+    let edited = splice(text, start..start + block.concat().len(), &restored);
+    let is_back =
+        documents(&edited).into_iter().nth(document)?.root.is_ok_and(|root| root.follow(path).rest.is_empty());
+    Some(if is_back { edited } else { text.to_owned() })
+}
+
 fn verified(edited: String, document: usize, path: &str, wanted: Option<&Value>) -> Option<String> {
     let root = documents(&edited).into_iter().nth(document)?.root.ok()?;
     let place = root.follow(path);
@@ -134,11 +167,7 @@ fn inline(value: &Value) -> String {
 }
 
 fn is_flow(text: &str, node: &Node) -> bool {
-    let first = node.pairs().first().filter(|_| node.is_alias);
-    match first {
-        Some(pair) => text[..pair.key_span.start].trim_end().ends_with('{'),
-        None => text[node.span.start..].starts_with(['{', '[']),
-    }
+    text[node.origin.start..].starts_with(['{', '['])
 }
 
 fn is_json(text: &str, key_start: usize) -> bool {

@@ -7,5 +7,5 @@ mod tree;
 mod write;
 
 pub use read::{Document, SyntaxError, documents, line_at};
-pub use tree::{Node, Place};
+pub use tree::{Node, Pair, Place};
 pub use write::to_text;

@@ -125,7 +125,8 @@ impl<'a> Reader<'a> {
             Event::Alias(anchor) => {
                 let target =
                     self.anchors.get(&anchor).ok_or_else(|| self.error(span.start, "an alias holds itself"))?;
-                let (content, weight, depth) = (target.content.clone(), target.weight, target.depth);
+                let (content, origin, weight, depth) =
+                    (target.content.clone(), target.origin.clone(), target.weight, target.depth);
                 self.aliased += weight;
                 if self.aliased > limits::ALIAS_BYTES {
                     let limit = grouped(limits::ALIAS_BYTES as u64);
@@ -133,7 +134,7 @@ impl<'a> Reader<'a> {
                 } else if level + depth > limits::NESTING {
                     return Err(self.error(span.start, &too_deep()));
                 }
-                return Ok(Rc::new(Node { content, span, is_alias: true, weight, depth }));
+                return Ok(Rc::new(Node { content, span, origin, weight, depth }));
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 let children = self.children(&mut span, level)?;
@@ -145,7 +146,7 @@ impl<'a> Reader<'a> {
             }
             _ => return Err(self.error(span.start, "the document ends too early")),
         };
-        let node = Rc::new(Node { content, span, is_alias: false, weight, depth });
+        let node = Rc::new(Node { content, origin: span.clone(), span, weight, depth });
         if anchor > 0 {
             self.anchors.insert(anchor, node.clone());
         }

@@ -9,7 +9,8 @@ pub struct Node {
     pub content: Content,
     /// Bytes of the whole text. An alias spans its own `*name`, and shares its content with the anchor.
     pub span: Range<usize>,
-    pub is_alias: bool,
+    /// Where its content is written: for an alias, at the anchor.
+    pub origin: Range<usize>,
     /// Roughly how many bytes it takes with aliases expanded.
     pub weight: usize,
     pub depth: usize,

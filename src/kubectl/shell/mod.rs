@@ -4,7 +4,7 @@ mod exec;
 pub(super) mod filters;
 mod syntax;
 
-pub use syntax::{Join, Pipeline, Statement, parse};
+pub use syntax::{Join, Part, Pipeline, Redirect, Statement, Word, parse};
 
 /// One word that a shell reads back unchanged.
 pub fn quote(text: &str) -> String {

@@ -52,6 +52,21 @@ pub fn unsupported(toolbox: &Toolbox, command: &str) -> String {
     }
 }
 
+pub fn is_verb(words: &[String]) -> bool {
+    let line = words.join(" ");
+    FULL.verbs().any(|verb| line.starts_with(verb.name))
+        || line.starts_with("kubectl -n ") && words.len() > 3 && is_verb(&[&words[..1], &words[3..]].concat())
+}
+
+/// True of any word but a long flag that no verb takes.
+pub fn is_known_flag(word: &str) -> bool {
+    let name = word.split('=').next().unwrap_or_default();
+    name != "-s"
+        && (!name.starts_with("--")
+            || name == "--"
+            || FULL.verbs().any(|verb| flag_list(verb.flags).iter().any(|flag| flag == name)))
+}
+
 pub fn version(call: &mut Call, _: &Args) -> Outcome {
     call.out.say("Client Version: v1.34.3 (simulated)\nServer Version: v1.34.3 (simulated)");
     Ok(())

@@ -13,7 +13,7 @@ mod rollout;
 mod sim;
 mod wait;
 
-pub use help::completions;
+pub use help::{completions, is_known_flag, is_verb};
 
 use super::args::Args;
 use super::shell::filters;
