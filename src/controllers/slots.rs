@@ -7,8 +7,11 @@ pub struct Indexer<'a, const FLAGS: usize> {
     pub slot_count: usize,
     /// `None` makes a pod with an ordinal surplus.
     pub slot_of: &'a dyn Fn(&Pod) -> Option<usize>,
-    pub describe: &'a dyn Fn(&Cluster, usize, &[PodId]) -> [bool; FLAGS],
+    pub describe: Describe<'a, FLAGS>,
 }
+
+/// The flags of a slot that holds these pods.
+type Describe<'a, const FLAGS: usize> = &'a dyn Fn(&Cluster, usize, &[PodId]) -> [bool; FLAGS];
 
 impl<const FLAGS: usize> Indexer<'_, FLAGS> {
     pub fn refresh(&self, cluster: &mut Cluster, id: SetId) {

@@ -8,7 +8,7 @@ use crate::model::{Fact, PodEvent};
 use crate::scenario::{Edit, Knob, Scenario};
 use serde_json::Value;
 
-const KEYS: [&str; 8] = ["intro", "controls", "predict", "beats", "challenge", "commands", "incident", "focus"];
+const KEYS: [&str; 7] = ["intro", "controls", "predict", "beats", "challenge", "commands", "incident"];
 
 /// A view of the scenario's `lesson` key.
 #[derive(Clone, Copy)]
@@ -70,10 +70,14 @@ impl<'a> Lesson<'a> {
             solution.entries("fields").into_iter().map(|(path, value)| Edit::Field(path.clone(), value.clone())),
         );
         edits.extend(solution.flag("promote").then_some(Edit::Promote));
-        let base = match solution.text("run") {
+        edits.extend(solution["first"].as_str().map(|lines| Edit::First(lines.to_owned())));
+        let mut base = match solution.text("run") {
             "" => (*run.scenario).clone(),
             lines => run.with_command(run.origin + u64::from(solution.number("at")) * 1000, lines.trim_end()),
         };
+        if let Some(swap) = solution.get("replace") {
+            base.set_file(swap.text("file"), base.file(swap.text("file")).replace(swap.text("old"), swap.text("new")));
+        }
         base.edited(focus, &edits)
     }
 
@@ -185,6 +189,7 @@ impl Story {
             "orphans" => cluster.orphans.len() as u32,
             "created" => events(&|event| matches!(event, PodEvent::Created { .. })),
             "deleted" => events(&|event| matches!(event, PodEvent::Deleted { .. })),
+            "adopted" => events(&|event| matches!(event, PodEvent::Adopted(_))),
             "restarts" => events(&|event| matches!(event, PodEvent::Started { restarts: 1.., .. })),
             "sharePercent" => serving(false),
             "mirroredPercent" => serving(true),
@@ -208,9 +213,8 @@ impl Story {
                     )
                 };
                 let summary = || {
-                    Some(serde_json::to_value(analysis.summary(workload)).ok()?.get(name).map(|value| {
-                        if value.is_null() { "never".to_owned() } else { crate::api::json::plain(value) }
-                    })?)
+                    let figures = serde_json::to_value(analysis.summary(workload)).ok()?;
+                    figures.get(name).map(|value| if value.is_null() { "never".to_owned() } else { crate::api::json::plain(value) })
                 };
                 return knob().or_else(summary);
             }

@@ -46,7 +46,7 @@ impl Lines<'_> {
     fn update(&mut self, index: usize, now: Millis, out: Output) {
         if let Self::Recording(lines) = self {
             let line = &mut lines[index];
-            (line.ended, line.inert) = (now, line.inert && !out.acted && out.watch.is_none());
+            (line.ended, line.inert) = (now, line.inert && !out.acted && !out.skipped && out.watch.is_none());
             line.out.absorb(Output { watch: None, ..out });
         }
     }

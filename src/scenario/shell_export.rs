@@ -87,7 +87,7 @@ fn pipeline(pipeline: &Pipeline) -> Option<String> {
                 Redirect::Errors => format!("2>{}", name?),
             });
         }
-        let is_known = |word: &Word| literal(word).is_none_or(|text| crate::kubectl::is_known_flag(text));
+        let is_known = |word: &Word| literal(word).is_none_or(crate::kubectl::is_known_flag);
         let is_supported =
             words[0] != "kubectl" || crate::kubectl::is_verb(&words) && command.words.iter().all(is_known);
         commands.push(is_supported.then(|| words.join(" "))?);

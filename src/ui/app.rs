@@ -114,6 +114,7 @@ impl Component for App {
     }
 }
 
+type Pick = Rc<dyn Fn(&mut State, usize)>;
 type Reaction = Rc<dyn Fn(&mut State, &Event)>;
 
 impl Ui<'_> {
@@ -167,7 +168,7 @@ impl Ui<'_> {
         label: &str,
         options: &[&str],
         chosen: Option<usize>,
-        pick: Rc<dyn Fn(&mut State, usize)>,
+        pick: Pick,
     ) -> El {
         let option = |(index, words): (usize, &&str)| {
             let pick = pick.clone();

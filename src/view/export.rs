@@ -37,7 +37,7 @@ fn style() -> String {
             let value = value
                 .trim()
                 .strip_prefix("var(")
-                .and_then(|rest| Some(rest.split_once(',')?.1.trim().strip_suffix(')')?))
+                .and_then(|rest| rest.split_once(',')?.1.trim().strip_suffix(')'))
                 .unwrap_or(value)
                 .trim();
             let pair = value.strip_prefix("light-dark(").and_then(|pair| pair.strip_suffix(')')?.split_once(", "));

@@ -92,7 +92,9 @@ impl<'a> Reader<'a> {
 
     fn next(&mut self) -> Result<(Event<'a>, Range<usize>), SyntaxError> {
         match self.parser.next_event().unwrap_or(Ok((Event::StreamEnd, Span::default()))) {
-            Ok((event, span)) => Ok((event, self.offset(span.start.index())..self.offset(span.end.index()))),
+            Ok((event, span)) => {
+                Ok((event, self.offset(span.start.index())..self.offset(span.end.index().max(span.start.index()))))
+            }
             Err(error) => Err(self.error(self.offset(error.marker().index()), error.info())),
         }
     }
@@ -113,6 +115,11 @@ impl<'a> Reader<'a> {
         let too_deep = || format!("nesting is over the limit of {} levels", limits::NESTING);
         if level > limits::NESTING {
             return Err(self.error(span.start, &too_deep()));
+        }
+        // The parser's span takes in an anchor or a tag, which an edit must leave in place.
+        while matches!(event, Event::Scalar(..)) && self.text[span.clone()].starts_with(['&', '!']) {
+            let after = self.text[span.clone()].trim_start_matches(|c: char| !c.is_whitespace()).trim_start();
+            span.start = span.end - after.len();
         }
         let (content, anchor, weight, depth) = match event {
             Event::Scalar(text, style, anchor, tag) => {

@@ -1,7 +1,7 @@
 //! `rollout check`.
 
 use crate::{Outcome, json_line, printable, read};
-use rollout::api::manifest::Problem;
+
 use rollout::insight::check::{self, Report};
 use rollout::insight::sweep::Limits;
 use rollout::insight::{self, Analysis, Summary};
@@ -11,7 +11,23 @@ use rollout::scenario::Scenario;
 use rollout::scenario::import::{self, Bundle};
 
 pub fn check(files: &[String], json: bool, limits: &Limits) -> Outcome {
-    let reports: Vec<Report> = files.iter().flat_map(|file| of_file(file, limits)).collect();
+    let unreadable = |cause: String| Report::invalid(Summary { error: Some(cause), ..Summary::default() });
+    let (mut reports, mut bundles) = (Vec::new(), Vec::new());
+    for file in files {
+        match read(file) {
+            Err(cause) => reports.push(unreadable(cause)),
+            Ok(text) if !import::is_scenario(&text) => bundles.push(Bundle::read(file, &text)),
+            Ok(text) => match Scenario::read(file, &text) {
+                Ok(scenario) => reports.extend(check::scenario(&Analysis::new(scenario, &FULL), limits)),
+                Err(problem) => reports.push(unreadable(problem.to_string())),
+            },
+        }
+    }
+    Bundle::introduce(&mut bundles);
+    reports.extend(bundles.iter().flat_map(|bundle| check::bundle(bundle, limits)));
+    if let (true, Some(bundle)) = (reports.is_empty(), bundles.first()) {
+        reports.push(unreadable(bundle.first_problem().to_string()));
+    }
     let code = |report: &Report| match report.summary.outcome {
         insight::Outcome::Invalid => 2,
         insight::Outcome::Stuck | insight::Outcome::Degraded => 1,
@@ -19,18 +35,6 @@ pub fn check(files: &[String], json: bool, limits: &Limits) -> Outcome {
     };
     let text = if json { reports.iter().map(json_line).collect() } else { printable(&table(&reports)) };
     Ok((text, reports.iter().map(code).max().unwrap_or(0)))
-}
-
-fn of_file(file: &str, limits: &Limits) -> Vec<Report> {
-    let unreadable = |problem: &Problem| vec![Report::invalid(Summary::invalid("", "", "", problem))];
-    match read(file) {
-        Err(cause) => vec![Report::invalid(Summary { error: Some(cause), ..Summary::default() })],
-        Ok(text) if !import::is_scenario(&text) => check::bundle(&Bundle::read(file, &text), limits),
-        Ok(text) => Scenario::read(file, &text).map_or_else(
-            |problem| unreadable(&problem),
-            |scenario| check::scenario(&Analysis::new(scenario, &FULL), limits),
-        ),
-    }
 }
 
 pub fn table(reports: &[Report]) -> String {

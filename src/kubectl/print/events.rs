@@ -134,7 +134,10 @@ impl<'a> ByObject<'a> {
                 let message = || format!("Node {} status is now: NodeNotReady", cluster[*node].name);
                 self.add(Ref::Object(cluster[*node].object), "node-controller", "NodeNotReady", &message)
             }
-            Fact::Pod { pod, event } => return self.read_pod(*pod, event),
+            Fact::Pod { pod, event } => {
+                self.read_pod(*pod, event);
+                None
+            }
             _ => None,
         };
     }
@@ -156,7 +159,7 @@ impl<'a> ByObject<'a> {
             |index: &u8| &pod.template.spec.containers[usize::from(*index)],
             || format!("{}/{}", pod.namespace, pod.name()),
         );
-        let mut add = |source, reason, message: &dyn Fn() -> String| drop(self.add(about, source, reason, message));
+        let mut add = |source, reason, message: &dyn Fn() -> String| _ = self.add(about, source, reason, message);
         match event {
             PodEvent::Created { by: Some(set), .. } => {
                 self.by_owner(*set, id, ["SuccessfulCreate", "Created", "create"])

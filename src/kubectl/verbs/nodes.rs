@@ -75,8 +75,8 @@ pub fn drain(call: &mut Call, args: &Args) -> Outcome {
     let is_daemon = |pod: &Pod| pod.owner.is_some_and(|owner| cluster[owner].kind == SetKind::DaemonSet);
     let has_local_data = |pod: &Pod| pod.template.doc.list("spec.volumes").iter().any(|volume| volume.has("emptyDir"));
     let mut pods: Vec<PodId> = on_nodes.collect();
-    let obstacles: [(&str, &str, &dyn Fn(&Pod) -> bool); 3] = [
-        ("DaemonSet-managed Pods", "ignore-daemonsets", &is_daemon),
+    let obstacles = [
+        ("DaemonSet-managed Pods", "ignore-daemonsets", &is_daemon as &dyn Fn(&Pod) -> bool),
         ("Pods that declare no controller", "force", &|pod| pod.owner.is_none()),
         ("Pods with local storage", "delete-emptydir-data", &|pod| has_local_data(pod) && !is_daemon(pod)),
     ];

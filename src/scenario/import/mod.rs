@@ -20,9 +20,13 @@ pub type Writer = fn(&Value) -> String;
 
 pub struct Bundle {
     manifest: Rc<Manifest>,
+    /// Other files that are applied with this one.
+    others: Vec<Rc<Manifest>>,
     pub workloads: Vec<Candidate>,
     /// Documents that could not be read at all.
     pub problems: Vec<Problem>,
+    /// What to say if it holds no workload.
+    emptiness: Problem,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -100,15 +104,27 @@ impl Bundle {
                 None => problems.extend(refusal.filter(|_| !version.contains("beta") && kind_name != "Kustomization")),
             }
         }
-        if workloads.is_empty() && problems.is_empty() {
-            let hint = text.contains("Kustomization").then(|| "render it first, with `kubectl kustomize`".to_owned());
-            problems.push(problem(
-                1,
-                "there is no Deployment, StatefulSet, DaemonSet or ReplicaSet in it".to_owned(),
-                hint,
-            ));
-        }
-        Self { manifest, workloads, problems }
+        let hint = text.contains("Kustomization").then(|| "render it first, with `kubectl kustomize`".to_owned());
+        let emptiness =
+            problem(1, "there is no Deployment, StatefulSet, DaemonSet or ReplicaSet in it".to_owned(), hint);
+        Self { manifest, others: Vec::new(), workloads, problems, emptiness }
+    }
+
+    /// Lets each file's workloads see the Services, claims and the like of the files that have no workload.
+    pub fn introduce(bundles: &mut [Self]) {
+        let supporting: Vec<_> =
+            bundles.iter().filter(|bundle| bundle.workloads.is_empty()).map(|bundle| bundle.manifest.clone()).collect();
+        bundles.iter_mut().for_each(|bundle| bundle.others.clone_from(&supporting));
+    }
+
+    pub fn first_problem(&self) -> Problem {
+        let mut problems =
+            self.workloads.iter().filter_map(|candidate| candidate.problem.as_ref()).chain(&self.problems);
+        problems.next().unwrap_or(&self.emptiness).clone()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.workloads.is_empty() && self.problems.is_empty()
     }
 
     /// The workload's own text, with its comments if it can be kept.
@@ -131,7 +147,9 @@ impl Bundle {
         if doc.at("metadata.annotations").get(LAST_APPLIED).is_some() {
             doc.take_key("metadata.annotations", LAST_APPLIED);
         }
-        let own = self.manifest.text[item.span.clone()].trim_start_matches("---").replace("\r\n", "\n");
+        let holds_it = |manifest: &&Rc<Manifest>| manifest.items().any(|other| std::ptr::eq(other, item));
+        let manifest = self.others.iter().find(holds_it).unwrap_or(&self.manifest);
+        let own = manifest.text[item.span.clone()].trim_start_matches("---").replace("\r\n", "\n");
         let is_as_written = item.prefix.is_empty() && doc == item.doc && !own.trim_start().starts_with(['{', '%']);
         if is_as_written {
             own.trim_start_matches([' ', '\n']).trim_end().trim_end_matches("\n...").to_owned() + "\n"
@@ -190,6 +208,7 @@ impl Bundle {
         let near = || {
             self.manifest
                 .items()
+                .chain(self.others.iter().flat_map(|other| other.items()))
                 .filter(|other| other.namespace() == workload.namespace() || !other.doc.has("metadata.namespace"))
         };
         let selects = |selector: Selector| !selector.0.is_empty() && selector.matches(&labels);
@@ -225,13 +244,5 @@ impl Scenario {
             Some(candidate) => Ok(bundle.scenario(candidate, write)),
             None => Err(bundle.first_problem()),
         }
-    }
-}
-
-impl Bundle {
-    pub fn first_problem(&self) -> Problem {
-        let first =
-            self.workloads.iter().filter_map(|candidate| candidate.problem.as_ref()).chain(&self.problems).next();
-        first.cloned().unwrap_or(Problem { file: String::new(), line: 1, message: String::new(), hint: None })
     }
 }

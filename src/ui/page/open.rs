@@ -30,6 +30,9 @@ fn read(state: &mut State, name: &str, text: &str) {
         };
     }
     let bundle = Bundle::read(name, text);
+    if bundle.is_empty() {
+        return state.fail(bundle.first_problem().to_string());
+    }
     let is_plain = matches!(bundle.workloads.as_slice(), [Candidate { problem: None, .. }])
         && bundle.problems.is_empty()
         && !is_running(state, &bundle.workloads[0]);

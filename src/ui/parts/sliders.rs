@@ -51,7 +51,10 @@ fn slider(ui: &Ui, Slider { knob, value, most, note, in_other_unit }: &Slider) -
     });
     let unit = knob.takes_percent().then(|| {
         let other = *in_other_unit;
-        ui.button("button link", if is_percent { "use pods" } else { "use %" }, move |state| turn(state, knob, other))
+        let meaning = format!("Give {name} {}", if is_percent { "in pods" } else { "as a percentage" });
+        ui.button("button link", if is_percent { "pods" } else { "%" }, move |state| turn(state, knob, other))
+            .label(&meaning)
+            .set("title", &meaning)
     });
     let note = (!note.1.is_empty())
         .then(|| el("p note").with(el("span grow").text(&note.0).with(el("b").text(&note.1))).maybe(unit));

@@ -113,7 +113,7 @@ impl Card {
         let (Rect { x, y, width, height }, pod) = (pose.rect, &self.row);
         let (radius, body) = (8.min(width / 5), Rect::new(0, 0, width, height));
         let mut shapes = vec![Shape::rect("body", body, radius)];
-        let (name, is_full, has_name) = (pod.short_name(), width >= 72 && height >= 40, width >= 42 && height >= 30);
+        let (name, is_full, has_name) = (pod.short_name(), width >= 84 && height >= 40, width >= 42 && height >= 30);
         let (pad, word) = (if width >= 104 { 10 } else { 6 }, self.word(time, ((width - 30) / 7).max(0) as usize));
         let icon_at =
             |x: i32, y: i32| Shape::path("icon", icon(self.state)).set("transform", &format!("translate({x} {y})"));
@@ -133,6 +133,15 @@ impl Card {
             shapes.push(Shape::label("small end", width - pad, first, &tag));
             shapes.push(icon_at(pad, second - 10));
             shapes.push(Shape::label(tight, pad + 15, second, &fitted(&word, width - pad - 15, 55)));
+        } else if has_name && height >= 44 && width >= 58 {
+            shapes.push(Shape::label(
+                "mono small middle",
+                width / 2,
+                height / 2 - 11,
+                &ending(&name, (width as usize - 6) / 6),
+            ));
+            shapes.push(icon_at(width / 2 - 6, height / 2 - 7));
+            shapes.push(Shape::label("word tiny middle", width / 2, height / 2 + 17, &fitted(&word, width - 2, 52)));
         } else if has_name {
             shapes.push(Shape::label(
                 "mono small middle",
@@ -144,7 +153,7 @@ impl Card {
         } else if width.min(height) >= 13 {
             shapes.push(icon_at(width / 2 - 6, height / 2 - 6));
         }
-        if let Some((from, to)) = self.countdown.filter(|(from, to)| to > from && is_full) {
+        if let Some((from, to)) = self.countdown.filter(|(from, to)| to > from && time > *from && is_full) {
             let done = time.clamp(from, to) - from;
             shapes.push(Shape::rect(
                 "progress",

@@ -31,9 +31,18 @@ impl Grid {
             Self { first, gap, columns: columns as usize }
         };
         let worth = |grid: &Self| (grid.first.width * largest.1).min(grid.first.height * largest.0 * 5 / 4);
-        (2..=count.min(area.width))
+        let best = (2..=count.min(area.width))
             .map(with_columns)
-            .fold(with_columns(1), |best, grid| if worth(&grid) >= worth(&best) { grid } else { best })
+            .fold(with_columns(1), |best, grid| if worth(&grid) >= worth(&best) { grid } else { best });
+        // Cells that nearly fill the width are stretched to fill it.
+        let filling = (area.width + best.gap) / best.columns as i32 - best.gap;
+        Self {
+            first: Rect {
+                width: if filling * 3 <= best.first.width * 4 { filling.max(1) } else { best.first.width },
+                ..best.first
+            },
+            ..best
+        }
     }
 
     pub fn centred(mut self, area: Rect, count: usize) -> Self {

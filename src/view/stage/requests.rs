@@ -24,7 +24,7 @@ pub fn shapes(story: &Story, groups: &[Group], time: Millis, phase: f64, top: i3
         streams.iter().find(|stream| stream.fails_users()),
         flow.requests(0, time, &Stream::fails_users),
     );
-    let percent = |counts: &dyn Fn(&Stream) -> bool| (rate(streams, counts) * 100.0 / total).round() as i32;
+    let percent = |counts: &dyn Fn(&Stream) -> bool| (rate(streams, counts) * 100.0 / total).round_ties_even() as i32;
     let status = failing.map_or(format!("{} failed", grouped(failed)), |stream| {
         format!("{} failed: {}", grouped(failed), label(stream.fate))
     });

@@ -1,0 +1,58 @@
+title: A seeded mix of updates, faults, scaling and undos for a StatefulSet
+nodes: 1
+images:
+  '*':
+    pullSeconds: 5
+    bootSeconds: 0
+    stopSeconds: 10
+  web:slow:
+    pullSeconds: 10
+  web:bad:
+    fault: image-pull
+  web:sick:
+    fault: never-ready
+  web:late:
+    fault: unready
+    afterSeconds: 10
+files:
+  web.yaml: |
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata:
+      name: web
+    spec:
+      replicas: 3
+      minReadySeconds: 10
+      podManagementPolicy: OrderedReady
+      updateStrategy:
+        type: OnDelete
+      selector:
+        matchLabels:
+          app: web
+      template:
+        metadata:
+          labels:
+            app: web
+        spec:
+          containers:
+          - name: app
+            image: web:v1
+            readinessProbe:
+              httpGet:
+                path: /
+                port: 80
+              periodSeconds: 5
+              failureThreshold: 1
+script: |
+  kubectl apply -f web.yaml
+  sleep 10
+  kubectl rollout undo statefulset/web
+  sleep 10
+  kubectl scale statefulset/web --replicas=6
+  sleep 10
+  kubectl set image statefulset/web app=web:slow
+  sleep 15
+  kubectl set image statefulset/web app=web:v2
+  sleep 15
+  kubectl rollout status statefulset/web --watch=false
+  kubectl rollout history statefulset/web

@@ -1,0 +1,60 @@
+title: A seeded mix of updates, faults, scaling and undos for a Deployment
+nodes: 1
+images:
+  '*':
+    pullSeconds: 5
+    bootSeconds: 0
+    stopSeconds: 10
+  web:slow:
+    pullSeconds: 10
+  web:bad:
+    fault: image-pull
+  web:sick:
+    fault: never-ready
+  web:late:
+    fault: unready
+    afterSeconds: 10
+files:
+  web.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 7
+      revisionHistoryLimit: 0
+      strategy:
+        rollingUpdate:
+          maxSurge: 50%
+          maxUnavailable: 50%
+      progressDeadlineSeconds: 600
+      selector:
+        matchLabels:
+          app: web
+      template:
+        metadata:
+          labels:
+            app: web
+        spec:
+          containers:
+          - name: app
+            image: web:v1
+            readinessProbe:
+              httpGet:
+                path: /
+                port: 80
+              periodSeconds: 5
+              failureThreshold: 1
+script: |
+  kubectl apply -f web.yaml
+  sleep 10
+  kubectl scale deployment/web --replicas=3
+  sleep 10
+  kubectl set image deployment/web app=web:late
+  sleep 15
+  kubectl scale deployment/web --replicas=6
+  sleep 5
+  kubectl rollout undo deployment/web
+  sleep 10
+  kubectl rollout status deployment/web --watch=false
+  kubectl rollout history deployment/web

@@ -1,0 +1,18 @@
+//! The engine's tests, through the same interfaces that the page and the command line use.
+
+mod command_line;
+mod conformance;
+mod editing;
+mod import;
+mod kubectl;
+mod lessons;
+mod limits;
+mod pods;
+mod properties;
+mod sharing;
+mod story;
+mod support;
+mod surprises;
+mod traffic;
+#[path = "../conformance/transcript.rs"]
+mod transcript;

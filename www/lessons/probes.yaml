@@ -1,0 +1,92 @@
+title: Probes
+lesson:
+  intro: "The app needs {bootSeconds} s to boot. Its manifest has no probe, but it does have `maxUnavailable: 0`."
+  controls: [editor, traffic]
+  predict:
+    question: Do any requests fail?
+    options:
+    - text: "No: maxUnavailable is 0"
+      when: [failedRequests == 0]
+    - text: "Yes"
+      when: [failedRequests > 0]
+    why: "{failedRequests} failed. Without a readiness probe, Ready means only that the container has started."
+  beats:
+  - at: ready
+    text: Kubernetes calls this pod Ready, although its app is still booting. An old pod is given up for it.
+  - at: failure
+    text: Requests reach a port that nothing listens on yet.
+  - at: complete
+    text: Complete in {seconds} s, which is quicker than a single boot.
+  challenge:
+    task: Add a readiness probe to web.yaml.
+    goals:
+    - text: No request fails
+      when: [failedRequests == 0]
+    - text: The rollout completes
+      when: [outcome == complete]
+    hints:
+    - "Under `image`, at the same depth, add `readinessProbe: {httpGet: {path: /, port: 80}}`."
+    - "A liveness probe won't do: it restarts a container, and holds back no request."
+    solution:
+      fields:
+        spec.template.spec.containers[0].readinessProbe: {httpGet: {path: /, port: 80}}
+    done: >-
+      Slower, and honest. Readiness decides who gets requests; liveness decides who is restarted; a startup probe
+      holds both off during the boot.
+  commands: |
+    kubectl get endpointslices
+    kubectl describe pod NAME    # Readiness probe failed
+images:
+  '*': {bootSeconds: 15}
+files:
+  web.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 3
+      strategy:
+        rollingUpdate:
+          maxSurge: 1
+          maxUnavailable: 0
+      selector:
+        matchLabels: {app: web}
+      template:
+        metadata:
+          labels: {app: web}
+        spec:
+          containers:
+          - name: app
+            image: web:v2
+            lifecycle:
+              preStop:
+                sleep: {seconds: 2}
+  running.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 3
+      strategy:
+        rollingUpdate:
+          maxSurge: 1
+          maxUnavailable: 0
+      selector:
+        matchLabels: {app: web}
+      template:
+        metadata:
+          labels: {app: web}
+        spec:
+          containers:
+          - name: app
+            image: web:v1
+            lifecycle:
+              preStop:
+                sleep: {seconds: 2}
+setup: |
+  kubectl apply -f running.yaml
+  kubectl expose deployment web --port=80
+script: |
+  kubectl apply -f web.yaml
