@@ -43,7 +43,7 @@ bench: dist cli
 	CHROMIUM=$$(tools/browser chromium) node tests/browser/bench.js
 
 record:
-	$(NATIVE) cargo run --release --example record -- $(or $(CASES),tests/conformance/cases/*.yaml)
+	$(NATIVE) tools/control-plane cargo run --locked --example record -- $(or $(CASES),tests/conformance/cases/*.yaml)
 
 $(NODE): tests/browser/package-lock.json
 	@command -v npm >/dev/null || { echo "Node.js with npm is missing: install version 20 or later." >&2; exit 1; }

@@ -214,7 +214,9 @@ impl Story {
                 };
                 let summary = || {
                     let figures = serde_json::to_value(analysis.summary(workload)).ok()?;
-                    figures.get(name).map(|value| if value.is_null() { "never".to_owned() } else { crate::api::json::plain(value) })
+                    figures
+                        .get(name)
+                        .map(|value| if value.is_null() { "never".to_owned() } else { crate::api::json::plain(value) })
                 };
                 return knob().or_else(summary);
             }

@@ -48,8 +48,9 @@ impl Track {
     }
 
     fn sample(&mut self, at: Millis) {
-        if self.samples.last().is_none_or(|last| *last != Sample { at: last.at, ..self.now }) {
-            self.samples.push(Sample { at, ..self.now });
+        let sample = Sample { at, ..self.now };
+        if self.samples.last().map(|last| Sample { at, ..*last }) != Some(sample) {
+            self.samples.push(sample);
         }
     }
 }

@@ -162,14 +162,7 @@ impl Ui<'_> {
         self.choice_of(spec, label, options, chosen, Rc::new(pick))
     }
 
-    fn choice_of(
-        &self,
-        spec: &'static str,
-        label: &str,
-        options: &[&str],
-        chosen: Option<usize>,
-        pick: Pick,
-    ) -> El {
+    fn choice_of(&self, spec: &'static str, label: &str, options: &[&str], chosen: Option<usize>, pick: Pick) -> El {
         let option = |(index, words): (usize, &&str)| {
             let pick = pick.clone();
             self.button("button", words, move |state| pick(state, index)).state("aria-pressed", chosen == Some(index))

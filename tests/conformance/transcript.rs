@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 pub const TICK: u64 = 5;
-pub const SAMPLE: &str = "kubectl get deployments,replicasets,statefulsets,daemonsets,pods,endpointslices -o json";
 
 static GENERATED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"-[bcdfghjklmnpqrstvwxz2456789]{5,10}\b").unwrap());
 
@@ -96,7 +95,7 @@ fn pod_state(pod: &Value) -> &'static str {
     }
 }
 
-/// From what `SAMPLE` prints.
+/// From a JSON list of the workloads, pods and EndpointSlices.
 pub fn state(json: &str) -> String {
     let list: Value = serde_json::from_str(json).unwrap();
     let (items, image) = (list.list("items"), |pod: &Value| pod.owned("spec.containers[0].image"));

@@ -1,10 +1,12 @@
 //! Every recording of a real control plane, replayed through the engine.
 
-use crate::transcript::{self, SAMPLE};
+use crate::transcript;
 use regex_lite::Regex;
 use rollout::kubectl::FULL;
 use rollout::scenario::{Run, Scenario};
 use std::path::Path;
+
+const SAMPLE: &str = "kubectl get deployments,replicasets,statefulsets,daemonsets,pods,endpointslices -o json";
 
 fn replay(mut scenario: Scenario, length: usize) -> Vec<String> {
     let ticks = transcript::ticks(&scenario.script);

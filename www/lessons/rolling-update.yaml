@@ -98,6 +98,5 @@ files:
                 sleep: {seconds: 2}
 setup: |
   kubectl apply -f running.yaml
-  kubectl expose deployment web --port=80
 script: |
   kubectl apply -f web.yaml
