@@ -14,7 +14,7 @@ test: lint test-engine test-browser
 lint: $(NODE)
 	$(RUST) cargo fmt --check
 	$(RUST) cargo clippy --locked --all-targets --features web -- -D warnings
-	$(RUST) cargo clippy --locked --lib --bin page --bin light $(WASM) -- -D warnings
+	$(RUST) cargo clippy --locked --lib --bin page --bin light --bin unpack $(WASM) -- -D warnings
 	$(NODE)/.bin/eslint --config tests/browser/eslint.config.js www tests/browser
 	$(NODE)/.bin/tsc --noEmit --allowJs --checkJs --strict --target es2022 --module es2022 --lib es2023,dom,dom.iterable www/embed.js www/embed.d.ts
 
@@ -27,7 +27,7 @@ test-browser: package cli
 
 dist: $(NODE)
 	$(RUST) trunk build --release
-	for name in embed light page; do $(NODE)/.bin/terser --module --compress --mangle --output dist/$$name.js -- dist/$$name.js || exit; done
+	for name in embed unpack light page; do $(NODE)/.bin/terser --module --compress --mangle --output dist/$$name.js -- dist/$$name.js || exit; done
 	tools/sizes
 
 cli:
@@ -40,7 +40,7 @@ package: dist
 	cd target/package && npm pack --silent ./rollout-playground && python3 -m zipfile -c rollout-playground.zip rollout-playground
 
 bench: dist cli
-	CHROMIUM=$$(tools/browser chromium) node tests/browser/bench.js
+	CHROMIUM=$$(tools/browser chromium) node tests/browser/bench/index.js $(SECTIONS)
 
 record:
 	$(NATIVE) tools/control-plane cargo run --locked --example record -- $(or $(CASES),tests/conformance/cases/*.yaml)

@@ -16,7 +16,7 @@
  */
 /**
  * @typedef {object} Engine
- * @property {() => Promise<unknown>} default
+ * @property {(packed: Uint8Array) => Uint8Array | undefined} unpack Only in the module of that name.
  * @property {(root: Element, text: string, options: string, onStep: (json: string) => void) => Mounted | undefined} mount
  * @property {(work: string) => string} fragment Only in the full module.
  */
@@ -28,15 +28,22 @@ const HEIGHTS = { editor: 330, faults: 110, traffic: 50, chart: 170, diagnosis: 
 
 /** @type {Record<string, Promise<Engine>>} */
 const engines = {};
-/** @param {"light" | "page"} name */
+/** @param {"light" | "page" | "unpack"} name @returns {Promise<Engine>} */
 const engine = (name) =>
-  (engines[name] ??= import(/* webpackIgnore: true */ `${home}${name}.js`).then(async (module) => (await module.default(), module)));
+  (engines[name] ??= Promise.all([import(/* webpackIgnore: true */ `${home}${name}.js`), name === "light" ? unpacked() : undefined]).then(
+    async ([module, bytes]) => (await module.default({ module_or_path: bytes }), module),
+  ));
+
+async function unpacked() {
+  const [{ unpack }, packed] = await Promise.all([engine("unpack"), get(`${home}light_bg.wasm.lzma`).then((response) => response.arrayBuffer())]);
+  return unpack(new Uint8Array(packed));
+}
 
 /** @param {string} url */
-async function fetchText(url) {
+async function get(url) {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} gave ${response.status}`);
-  return response.text();
+  return response;
 }
 
 /** Takes off the indentation that the host's HTML gave every line. @param {string} text */
@@ -57,7 +64,7 @@ class RolloutPlayground extends HTMLElement {
   #fallback = document.createElement("div");
   /** @type {Mounted | undefined} */ #mounted;
   /** @type {Promise<Summary[]> | undefined} */ #loading;
-  /** @type {Promise<unknown> | undefined} */ #styled;
+  /** @type {Record<string, Promise<unknown>>} */ #styles = {};
   /** @type {string | undefined} */ #text;
   #loads = 0;
   #isVisible = false;
@@ -128,10 +135,17 @@ class RolloutPlayground extends HTMLElement {
   async #content() {
     const [lesson, src] = [this.getAttribute("lesson"), this.getAttribute("src")];
     const child = this.querySelector("script[type='text/yaml']") ?? this.querySelector("pre > code") ?? this.querySelector("pre, code");
-    if (src || !child || lesson) return fetchText(src ?? `${home}lessons/${encodeURIComponent(lesson ?? "rolling-update")}.yaml`);
+    if (src || !child || lesson) return (await get(src ?? `${home}lessons/${encodeURIComponent(lesson ?? "rolling-update")}.yaml`)).text();
     const copy = /** @type {Element} */ (child.cloneNode(true));
     copy.querySelectorAll("br").forEach((line) => line.replaceWith("\n"));
     return dedent(copy.textContent ?? "");
+  }
+
+  /** @param {string} name */
+  #style(name) {
+    return (this.#styles[name] ??= new Promise((done) => {
+      this.#shadow.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${home}${name}.css`, onload: done, onerror: done }));
+    }));
   }
 
   #ready() {
@@ -151,9 +165,8 @@ class RolloutPlayground extends HTMLElement {
   async #mount(given, turn) {
     const options = this.#options();
     const isLight = !options.editor && options.panels.every((panel) => panel === "traffic") && !/^#v\d+=/.test(given ?? "");
-    const sheets = ["theme", "stage", "parts", "panels", "embed"].map((name) => Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${home}${name}.css` }));
-    this.#styled ??= Promise.all(sheets.map((link) => new Promise((done) => ((link.onload = link.onerror = done), this.#shadow.append(link)))));
-    const [text, first] = await Promise.all([given ?? this.#content(), engine(isLight ? "light" : "page"), this.isConnected && this.#styled]);
+    const styled = Promise.all(["theme", "stage", "parts", ...(isLight ? [] : ["panels"]), "embed"].map((name) => this.#style(name)));
+    const [text, first] = await Promise.all([given ?? this.#content(), engine(isLight ? "light" : "page"), this.isConnected && styled]);
     const root = document.createElement("div");
     /** @param {Engine} module */
     const mount = (module) => module.mount(root, text, JSON.stringify(options), (json) => queueMicrotask(() => this.dispatchEvent(new CustomEvent("step", { detail: JSON.parse(json) }))));

@@ -109,7 +109,18 @@ impl Json for Value {
 }
 
 fn keys(path: &str) -> impl Iterator<Item = &str> {
-    path.split(['.', '[', ']']).filter(|key| !key.is_empty())
+    // By bytes: splitting by characters took a tenth of a small run's time.
+    let mut rest = path;
+    std::iter::from_fn(move || {
+        loop {
+            let end = rest.bytes().position(|byte| matches!(byte, b'.' | b'[' | b']')).unwrap_or(rest.len());
+            let key = &rest[..end];
+            rest = rest.get(end + 1..).unwrap_or_default();
+            if !key.is_empty() || rest.is_empty() {
+                return Some(key).filter(|key| !key.is_empty());
+            }
+        }
+    })
 }
 
 /// A string as it is, null as nothing, anything else as JSON.

@@ -46,15 +46,9 @@ impl PartialEq for Manifest {
     }
 }
 
-impl From<String> for Manifest {
-    fn from(text: String) -> Self {
-        Self { text, parts: OnceCell::new() }
-    }
-}
-
 impl Manifest {
     pub fn new(text: impl Into<String>) -> Rc<Self> {
-        Rc::new(text.into().into())
+        Rc::new(Self { text: text.into(), parts: OnceCell::new() })
     }
 
     pub fn parts(&self) -> &[Result<Item, SyntaxError>] {

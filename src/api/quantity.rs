@@ -1,7 +1,7 @@
 //! Amounts such as `500m` and `1Gi`, held in thousandths.
 
 use super::Json;
-use crate::model::SortedMap;
+use crate::model::{SortedMap, text::decimal};
 use serde_json::Value;
 
 pub const FORM: &str = "^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$";
@@ -17,11 +17,11 @@ pub fn parse(text: &str) -> Option<i64> {
     let position = |names: &[&str]| names.iter().position(|name| *name == suffix);
     let power = |base: f64, exponent: usize| (0..exponent).fold(1.0, |product, _| product * base);
     let thousandths = match (suffix, position(&DECIMAL), position(&BINARY)) {
-        (_, Some(exponent), _) => number.parse::<f64>().ok()? * power(1000.0, exponent),
-        (_, _, Some(exponent)) => number.parse::<f64>().ok()? * 1000.0 * power(1024.0, exponent),
-        ("u", ..) => number.parse::<f64>().ok()? / 1e3,
-        ("n", ..) => number.parse::<f64>().ok()? / 1e6,
-        _ if suffix.starts_with(['e', 'E']) => text.parse::<f64>().ok()? * 1000.0,
+        (_, Some(exponent), _) => decimal(number)? * power(1000.0, exponent),
+        (_, _, Some(exponent)) => decimal(number)? * 1000.0 * power(1024.0, exponent),
+        ("u", ..) => decimal(number)? / 1e3,
+        ("n", ..) => decimal(number)? / 1e6,
+        _ if suffix.starts_with(['e', 'E']) => decimal(text)? * 1000.0,
         _ => return None,
     };
     // Kubernetes rounds up; the margin keeps 1.1 from becoming 1101m.

@@ -19,7 +19,7 @@ pub fn mount(
 /// A link's fragment for what `Embed::work` gave.
 #[wasm_bindgen]
 pub fn fragment(work: &str) -> Result<String, String> {
-    Link::from_json(work.as_bytes())?.to_fragment()
+    Link::from_json(work)?.to_fragment()
 }
 
 fn main() {

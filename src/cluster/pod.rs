@@ -1,7 +1,7 @@
 //! Pods: small rows that share their template.
 
 use super::{Misfit, Template};
-use crate::api::{Json, Role};
+use crate::api::Role;
 use crate::model::{App, Behaviour, Labels, Look, Millis, NodeId, SECOND, SetId, Standing, random};
 use std::rc::Rc;
 
@@ -145,12 +145,11 @@ impl Exit {
 
 impl Pod {
     pub fn new(namespace: Rc<str>, stem: Rc<str>, template: Rc<Template>, labels: Rc<Labels>, now: Millis) -> Self {
-        let annotations = template.doc.at("metadata.annotations");
         Self {
             namespace,
             stem,
             naming: Naming::Exact,
-            deletion_cost: annotations[DELETION_COST].text("").parse().unwrap_or(0),
+            deletion_cost: template.deletion_cost,
             containers: template.behaviours.iter().copied().map(Container::new).collect(),
             template,
             labels,

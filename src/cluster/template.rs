@@ -3,7 +3,7 @@
 use super::{Cluster, HASH_LABEL};
 use crate::api::placement::Wish;
 use crate::api::{Json, PodSpec, Role};
-use crate::model::{Behaviour, BehaviourSpec, Fault, Labels, random};
+use crate::model::{Behaviour, BehaviourSpec, Fault, Labels, SortedMap, random};
 use serde_json::Value;
 use std::rc::Rc;
 
@@ -13,6 +13,7 @@ pub struct Template {
     pub hash: u64,
     pub labels: Labels,
     pub spec: PodSpec,
+    pub deletion_cost: i32,
     /// One for each container.
     pub behaviours: Vec<Behaviour>,
     /// The file that brought this version in.
@@ -22,23 +23,19 @@ pub struct Template {
 #[derive(Default)]
 pub struct Behaviours {
     pub seed: u64,
-    pub by_image: Vec<(String, BehaviourSpec)>,
-    pub by_file: Vec<(String, BehaviourSpec)>,
+    pub by_image: SortedMap<String, BehaviourSpec>,
+    pub by_file: SortedMap<String, BehaviourSpec>,
 }
 
 impl Behaviours {
     fn of(&self, spec: &PodSpec, file: Option<&str>) -> Vec<Behaviour> {
-        let with = |behaviour: Behaviour, rules: &[(String, BehaviourSpec)], key: &str, container: &str| {
-            let mut own = rules.iter().filter(|(name, _)| name == key).map(|(_, rule)| rule);
-            let applies = |rule: &&BehaviourSpec| rule.container.as_deref().unwrap_or(&spec.app().name) == container;
-            let rule = if key == file.unwrap_or_default() { own.find(applies) } else { own.next() };
-            rule.map_or(behaviour, |rule| behaviour.with(rule))
-        };
+        let of_version = file.and_then(|file| self.by_file.get(file));
         let mut all = Vec::new();
         for container in &spec.containers {
-            let general = with(Behaviour::default(), &self.by_image, "*", &container.name);
-            let own = with(general, &self.by_image, &container.image, &container.name);
-            all.push(with(own, &self.by_file, file.unwrap_or_default(), &container.name));
+            let applies =
+                |rule: &&BehaviourSpec| *rule.container.as_ref().unwrap_or(&spec.app().name) == container.name;
+            let rules = [self.by_image.get("*"), self.by_image.get(&container.image), of_version.filter(applies)];
+            all.push(rules.into_iter().flatten().fold(Behaviour::default(), Behaviour::with));
         }
         let first_init = spec.containers.iter().position(|container| container.role == Role::Init);
         if let (Some(init), Fault::InitFails) = (first_init, all[spec.main].fault) {
@@ -93,7 +90,8 @@ impl Cluster {
         let file = file.or_else(|| previous.filter(same_images)?.file.as_ref()).cloned();
         self.has_anti_affinity |= spec.placement.neighbours.iter().any(|rule| rule.wish == Wish::Apart);
         let behaviours = self.behaviours.of(&spec, file.as_deref());
-        let template = Rc::new(Template { doc, hash, labels, spec, behaviours, file });
+        let deletion_cost = doc.at("metadata.annotations")[super::pod::DELETION_COST].text("").parse().unwrap_or(0);
+        let template = Rc::new(Template { doc, hash, labels, spec, deletion_cost, behaviours, file });
         self.templates.insert(hash, template.clone());
         template
     }

@@ -7,7 +7,7 @@ use crate::cluster::Cluster;
 use crate::kubectl::Toolbox;
 use crate::model::{Change, Fact, Millis, SetId, SortedMap};
 use crate::scenario::{Focus, Run, Scenario};
-use crate::traffic::{Flow, Front};
+use crate::traffic::{Flow, Front, Relevant};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -20,6 +20,7 @@ pub struct Analysis {
     tracks: Vec<Track>,
     colours: Vec<u8>,
     fronts: Vec<(Front, OnceCell<Flow>)>,
+    relevant: Relevant,
 }
 
 /// The steps that concern one workload and those that share its traffic.
@@ -46,7 +47,8 @@ impl Analysis {
             .into_iter()
             .map(|front| (front, OnceCell::new()))
             .collect();
-        Self { tracks: track::read(&run, &colours), colours, fronts, workloads, run }
+        let relevant = Relevant::new(cluster, &run.journal);
+        Self { tracks: track::read(&run, &colours), colours, fronts, relevant, workloads, run }
     }
 
     /// Another scenario, run with the same commands at hand.
@@ -64,9 +66,10 @@ impl Analysis {
 
     pub fn flow(&self, workload: SetId) -> Option<&Flow> {
         let (front, flow) = &self.fronts[self.workloads.binary_search(&workload).ok()?];
-        let (run, end) = (&self.run, self.end());
+        let run = &self.run;
         Some(flow.get_or_init(|| {
-            Flow::integrate(run.cluster(), &run.journal, front.clone(), &run.scenario.traffic, run.origin, end)
+            let excerpt = self.relevant.excerpt(&run.journal, &front.workloads);
+            Flow::integrate(run.cluster(), &excerpt, front.clone(), &run.scenario.traffic, run.origin, self.end())
         }))
     }
 

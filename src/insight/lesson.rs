@@ -2,7 +2,7 @@
 
 use super::{Source, Story};
 use crate::api::{Json, SetKind};
-use crate::model::text::grouped;
+use crate::model::text::{decimal, grouped};
 use crate::model::time::decimal_seconds;
 use crate::model::{Fact, PodEvent};
 use crate::scenario::{Edit, Knob, Scenario};
@@ -119,8 +119,7 @@ impl Story {
         };
         let left = self.figure(name).ok_or(format!("there is no figure called `{name}`"))?;
         let right = self.figure(other).unwrap_or(other.to_owned());
-        let order =
-            left.parse::<f64>().ok().zip(right.parse::<f64>().ok()).and_then(|(left, right)| left.partial_cmp(&right));
+        let order = decimal(&left).zip(decimal(&right)).and_then(|(left, right)| left.partial_cmp(&right));
         match operator {
             "==" | "!=" => Ok((left == right) == (operator == "==")),
             "<" => Ok(order.is_some_and(|order| order.is_lt())),
@@ -134,13 +133,13 @@ impl Story {
     /// `name` may begin with a workload's name and a dot.
     fn figure(&self, name: &str) -> Option<String> {
         let (analysis, cluster) = (&self.analysis, self.run().cluster());
-        let (workload, name) = match name.rsplit_once('.').filter(|(_, figure)| figure.starts_with(char::is_alphabetic))
-        {
-            Some((owner, figure)) => {
-                (analysis.workloads.iter().copied().rfind(|id| &*cluster[*id].name == owner)?, figure)
-            }
-            None => (self.workload?, name),
-        };
+        let (workload, name) =
+            match name.rsplit_once('.').filter(|(_, figure)| figure.starts_with(|c: char| c.is_ascii_alphabetic())) {
+                Some((owner, figure)) => {
+                    (analysis.workloads.iter().copied().rfind(|id| &*cluster[*id].name == owner)?, figure)
+                }
+                None => (self.workload?, name),
+            };
         let (set, track, traffic) = (&cluster[workload], analysis.track(workload), &self.run().scenario.traffic);
         let (last, behaviour) =
             (track.samples.last().copied().unwrap_or_default(), set.template.behaviours[set.template.spec.main]);

@@ -27,6 +27,8 @@ pub enum Source {
     Fact(usize),
     /// Requests begin to meet this fate. The flag says that they are a shadow's copies.
     Traffic(Fate, bool),
+    /// The routers have caught up, and split requests anew.
+    Routed,
 }
 
 impl Step {
@@ -108,7 +110,7 @@ pub fn read(run: &Run, stage: &[SetId], flow: Option<&Flow>) -> Vec<Step> {
     }
     group_alike(run, &mut steps);
     if let Some(flow) = flow {
-        add_traffic(flow, &mut steps);
+        add_traffic(run, flow, &mut steps);
     }
     if steps.len() > SHOWN_ONE_BY_ONE {
         group_instants(run, &mut steps);
@@ -135,8 +137,20 @@ fn group_alike(run: &Run, steps: &mut Vec<Step>) {
     });
 }
 
-fn add_traffic(flow: &Flow, steps: &mut Vec<Step>) {
+/// When a Service or route that was written takes effect, and when the last change of all does.
+fn reroutings(run: &Run, flow: &Flow, last_step: Millis) -> Vec<Millis> {
+    let written = run.entries().iter().filter(|entry| matches!(entry.fact, Fact::Wrote { set: None, .. }));
+    let mut times: Vec<Millis> = written.map(|entry| entry.at + run.scenario.traffic.delay()).collect();
+    times.extend(flow.spans.last().map(|(at, _)| *at).filter(|at| *at > last_step));
+    times.retain(|at| !flow.split(*at).is_empty() && flow.split(*at) != flow.split(at.saturating_sub(1)));
+    times.dedup();
+    times
+}
+
+fn add_traffic(run: &Run, flow: &Flow, steps: &mut Vec<Step>) {
     let (mut told, before) = (Vec::new(), steps.len());
+    let routed = |at| Step { at, tick: u32::MAX, source: Source::Routed, pods: 0, others: 0 };
+    steps.extend(reroutings(run, flow, steps[before - 1].at).into_iter().map(routed));
     for (at, streams) in &flow.spans {
         for source in streams
             .iter()

@@ -81,7 +81,8 @@ impl Args {
     /// When `--timeout` ends. Zero means never.
     pub fn deadline(&self, now: Millis, default: &str) -> Outcome<Option<Millis>> {
         let value = self.value("timeout").unwrap_or(default);
-        let span = time::parse_duration(value).filter(|span| *span == 0 || value.ends_with(char::is_alphabetic));
+        let span =
+            time::parse_duration(value).filter(|span| *span == 0 || value.ends_with(|c: char| c.is_ascii_alphabetic()));
         let span =
             span.ok_or_else(|| format!("invalid argument \"{value}\" for \"--timeout\": write it like 30s or 2m"))?;
         Ok((span > 0).then(|| now.saturating_add(span)))

@@ -2,10 +2,9 @@
 
 use super::random::mix;
 use super::time::{Millis, SECOND};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// Cancels a fault that a broader rule sets.
     None,
@@ -20,9 +19,31 @@ pub enum Fault {
     IgnoreSigterm,
 }
 
+impl Fault {
+    /// As a scenario writes them, in the order above.
+    pub const NAMES: [(Self, &str); 10] = [
+        (Self::None, "none"),
+        (Self::ImagePull, "image-pull"),
+        (Self::NeverReady, "never-ready"),
+        (Self::Unready, "unready"),
+        (Self::Crash, "crash"),
+        (Self::OutOfMemory, "out-of-memory"),
+        (Self::InitFails, "init-fails"),
+        (Self::Flapping, "flapping"),
+        (Self::Hang, "hang"),
+        (Self::IgnoreSigterm, "ignore-sigterm"),
+    ];
+}
+
+impl Serialize for Fault {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(Self::NAMES[*self as usize].1)
+    }
+}
+
 /// Behaviour as a scenario writes it. Unset keys fall through to a broader rule.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "keys such as `bootSeconds` and `fault`")]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct BehaviourSpec {
     /// Under `versions`: the container that this is about. The first one by default.
     pub container: Option<String>,

@@ -44,6 +44,10 @@ impl<K: Ord, V> SortedMap<K, V> {
         &mut self.0[index].1
     }
 
+    pub fn retain(&mut self, keeps: impl Fn(&V) -> bool) {
+        self.0.retain(|(_, value)| keeps(value));
+    }
+
     pub fn remove(&mut self, key: &K) -> Option<V> {
         self.position(key).ok().map(|index| self.0.remove(index).1)
     }
@@ -73,6 +77,20 @@ impl<K: Ord, V> FromIterator<(K, V)> for SortedMap<K, V> {
         let mut map = Self::default();
         pairs.into_iter().for_each(|(key, value)| map.insert(key, value));
         map
+    }
+}
+
+impl<K: serde::Serialize, V: serde::Serialize> serde::Serialize for SortedMap<K, V> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+impl<V> std::ops::Index<&str> for SortedMap<String, V> {
+    type Output = V;
+
+    fn index(&self, key: &str) -> &V {
+        self.get(key).expect("the key is known to be there")
     }
 }
 

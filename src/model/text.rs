@@ -15,6 +15,21 @@ pub fn grouped(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
 
+/// Reads `5`, `-0.5`, `.5` or `1e3`. Through serde_json, as `str::parse` would add 12 kB of tables to the download.
+pub fn decimal(text: &str) -> Option<f64> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (digits, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let all = [whole, fraction].concat();
+    if all.is_empty() || !all.bytes().all(|byte| byte.is_ascii_digit()) || exponent.ends_with(' ') {
+        return None;
+    }
+    let whole = Some(whole.trim_start_matches('0')).filter(|whole| !whole.is_empty()).unwrap_or("0");
+    let magnitude =
+        serde_json::from_str::<serde_json::Value>(&format!("{whole}.{fraction}0e{exponent}")).ok()?.as_f64()?;
+    Some(if text.starts_with('-') { -magnitude } else { magnitude })
+}
+
 /// Cuts text to `width` characters, keeping its start.
 pub fn clipped(text: &str, width: usize) -> String {
     if text.chars().count() <= width {

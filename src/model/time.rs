@@ -15,6 +15,15 @@ pub fn spoken(time: Millis) -> String {
     }
 }
 
+/// For a narrow column: `45 s`, `20:13`, `1:05:00`.
+pub fn stamp(time: Millis) -> String {
+    match time / SECOND {
+        0..120 => spoken(time),
+        seconds @ 120..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
+        seconds => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
+    }
+}
+
 /// Seconds as `sleep` takes them: `5`, `0.25`.
 pub fn decimal_seconds(time: Millis) -> String {
     format!("{}.{:03}", time / SECOND, time % SECOND).trim_end_matches('0').trim_end_matches('.').to_owned()
@@ -59,7 +68,7 @@ pub fn parse_duration(text: &str) -> Option<Millis> {
             "d" => 864e5,
             _ => return None,
         };
-        let part = (number.parse::<f64>().ok()? * scale).round() as Millis;
+        let part = (super::text::decimal(number)? * scale).round() as Millis;
         total = Some(total.unwrap_or(0).saturating_add(part));
         rest = tail;
     }

@@ -182,7 +182,7 @@ impl Scenario {
                     .clone()
                     .ok_or("no file brings in a new version; give its image a behaviour under `images`")?;
                 self.versions.insert(file, spec.clone());
-                self.versions.retain(|_, spec| *spec != BehaviourSpec::default());
+                self.versions.retain(|spec| *spec != BehaviourSpec::default());
             }
             Edit::Nodes(groups) => self.nodes = NodeGroup::write(groups),
             Edit::Setup(lines) => self.setup = joined(&self.setup, lines),

@@ -92,7 +92,7 @@ impl Scenario {
             lines.flat_map(|line| line.split([' ', '=', ',', '\'', '"'])).map(|word| word.trim_start_matches("./"))
         {
             names.extend(
-                (self.files.contains_key(word) && !names.iter().any(|name| name == word)).then(|| word.to_owned()),
+                (self.files.get(word).is_some() && !names.iter().any(|name| name == word)).then(|| word.to_owned()),
             );
         }
         names

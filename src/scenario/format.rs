@@ -1,20 +1,18 @@
 //! The scenario file. `docs/scenarios.md` describes it.
 
 use super::nodes;
-use crate::api::Json;
+use super::read::{self, Mistake};
 use crate::api::manifest::{Manifest, Problem};
-use crate::model::{BehaviourSpec, limits};
+use crate::model::{BehaviourSpec, SortedMap, limits};
 use crate::traffic::TrafficSpec;
 use crate::yaml;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub const FORMAT_VERSION: u32 = 1;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a scenario, with keys such as `files` and `script`")]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Scenario {
     /// Absent means 1.
     pub format: Option<u32>,
@@ -23,16 +21,16 @@ pub struct Scenario {
     /// A count, or a list of nodes.
     pub nodes: Value,
     pub seed: Option<u32>,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub images: BTreeMap<String, BehaviourSpec>,
+    #[serde(skip_serializing_if = "SortedMap::is_empty")]
+    pub images: SortedMap<String, BehaviourSpec>,
     /// Behaviour by the file that brings a version in.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub versions: BTreeMap<String, BehaviourSpec>,
+    #[serde(skip_serializing_if = "SortedMap::is_empty")]
+    pub versions: SortedMap<String, BehaviourSpec>,
     #[serde(skip_serializing_if = "TrafficSpec::is_default")]
     pub traffic: TrafficSpec,
     /// What an import took for granted. Its presence also marks the files as somebody's real manifests.
     pub assumed: Option<Vec<String>>,
-    pub files: BTreeMap<String, Rc<Manifest>>,
+    pub files: SortedMap<String, Rc<Manifest>>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub setup: String,
     pub script: String,
@@ -50,30 +48,18 @@ impl Scenario {
         if let Some(second) = documents.next() {
             return Err(problem(yaml::line_at(text, second.span.start), "a scenario is one YAML document".to_owned()));
         }
-        Self::from_value(root.value())
+        Self::from_value(&root.value())
             .map_err(|(path, message)| problem(yaml::line_at(text, root.follow(&path).offset()), message))
     }
 
-    /// The error is a path and a message.
-    pub fn from_value(mut value: Value) -> Result<Self, (String, String)> {
-        if value.number("format") > FORMAT_VERSION {
-            let message = format!(
-                "this is format {}, from a newer playground; this one reads format {FORMAT_VERSION}",
-                value["format"]
-            );
-            return Err(("format".to_owned(), message));
-        }
-        // A key with nothing after it is as good as absent.
-        value.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
-        let scenario: Self = serde_path_to_error::deserialize(value).map_err(|error| {
-            let (path, cause) = (error.path().to_string(), error.into_inner());
-            (path.clone(), if path == "." { cause.to_string() } else { format!("{path}: {cause}") })
-        })?;
-        scenario.check().map_err(|(path, cause)| (path.clone(), format!("{path}: {cause}")))?;
-        Ok(scenario)
+    pub fn from_value(value: &Value) -> Result<Self, Mistake> {
+        let checked = read::scenario(value).and_then(|scenario| scenario.check().map(|()| scenario));
+        checked.map_err(|(path, cause)| {
+            (path.clone(), if path.is_empty() { format!("a scenario {cause}") } else { format!("{path}: {cause}") })
+        })
     }
 
-    pub fn check(&self) -> Result<(), (String, String)> {
+    pub fn check(&self) -> Result<(), Mistake> {
         nodes::read(&self.nodes)?;
         for (section, rules) in [("images", &self.images), ("versions", &self.versions)] {
             if let Some((name, (key, most))) = rules.iter().find_map(|(name, rule)| Some((name, rule.out_of_range()?)))
@@ -111,11 +97,5 @@ impl Scenario {
 impl Serialize for Manifest {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.text)
-    }
-}
-
-impl<'de> Deserialize<'de> for Manifest {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer).map(Self::from)
     }
 }

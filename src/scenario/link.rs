@@ -2,7 +2,6 @@
 
 use super::{Destination, FORMAT_VERSION, Scenario};
 use crate::api::Json;
-
 use crate::model::{limits, text::grouped};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -27,11 +26,11 @@ impl Link {
         format!("{{\"scenario\":{},\"view\":{view}}}", scenario.unwrap_or_default())
     }
 
-    pub fn from_json(json: &[u8]) -> Result<Self, String> {
+    pub fn from_json(json: &str) -> Result<Self, String> {
         let mut value: Value =
-            serde_json::from_slice(json).map_err(|error| format!("its content is damaged: {error}"))?;
-        let scenario =
-            Scenario::from_value(value.take_at("scenario").unwrap_or_default()).map_err(|(_, cause)| cause)?;
+            serde_json::from_str(json).map_err(|error| format!("its content is damaged: {error}"))?;
+        let scenario = value.take_at("scenario").ok_or("it holds no scenario")?;
+        let scenario = Scenario::from_value(&scenario).map_err(|(_, cause)| cause)?;
         Ok(Self { scenario, view: value.take_at("view").unwrap_or_default() })
     }
 
@@ -66,10 +65,9 @@ impl Link {
                 _ => cut_off(),
             })
         });
-        Some(
-            json.and_then(|json| {
-                Self::from_json(&json).map_err(|cause| format!("This link can't be opened: {cause}."))
-            }),
-        )
+        Some(json.and_then(|json| {
+            Self::from_json(&String::from_utf8_lossy(&json))
+                .map_err(|cause| format!("This link can't be opened: {cause}."))
+        }))
     }
 }

@@ -7,6 +7,7 @@ pub mod import;
 mod link;
 mod machine;
 mod nodes;
+mod read;
 mod redact;
 mod run;
 mod script;

@@ -29,7 +29,7 @@ impl Scenario {
             hidden: Vec::new(),
         };
         let mut scenario = self.clone();
-        for (name, file) in &self.files {
+        for (name, file) in self.files.iter() {
             scenario.set_file(name, redactor.manifests(&file.text));
         }
         (scenario.setup, scenario.script) = (redactor.script(&self.setup), redactor.script(&self.script));

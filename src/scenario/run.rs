@@ -6,8 +6,7 @@ use crate::api::manifest::Problem;
 use crate::cluster::{Behaviours, Cluster};
 use crate::kubectl::shell::{self, Statement};
 use crate::kubectl::{Env, Toolbox};
-use crate::model::{BehaviourSpec, Entry, Millis, SECOND, limits, text::grouped};
-use std::collections::BTreeMap;
+use crate::model::{Entry, Millis, SECOND, limits, text::grouped};
 use std::rc::Rc;
 
 const MOST_CHECKPOINTS: usize = 24;
@@ -45,20 +44,14 @@ impl Point {
 impl Run {
     pub fn new(scenario: impl Into<Rc<Scenario>>, toolbox: &'static Toolbox) -> Self {
         let scenario: Rc<Scenario> = scenario.into();
-        let rules = |rules: &BTreeMap<String, BehaviourSpec>| {
-            rules.iter().map(|(key, rule)| (key.clone(), rule.clone())).collect()
-        };
         let behaviours = Behaviours {
             seed: scenario.seed.unwrap_or(0).into(),
-            by_image: rules(&scenario.images),
-            by_file: rules(&scenario.versions),
+            by_image: scenario.images.clone(),
+            by_file: scenario.versions.clone(),
         };
         let mut cluster = Cluster::new(Rc::new(behaviours));
         nodes::create(&mut cluster, &scenario.nodes);
-        let env = Env {
-            files: scenario.files.iter().map(|(name, file)| (name.clone(), file.clone())).collect(),
-            ..Env::default()
-        };
+        let env = Env { files: scenario.files.clone(), ..Env::default() };
         let (last, journal) = (Machine::new(cluster, env, toolbox), Vec::new());
         let (setup, statements, lines) = (Vec::new(), Rc::default(), Vec::new());
         let mut run = Self {

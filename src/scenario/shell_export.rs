@@ -15,7 +15,7 @@ impl Scenario {
         text +=
             "# Real images decide how pods behave, so put in images that exist. Simulated faults are comments here.\n";
         text += "cd \"$(mktemp -d)\" || exit\n";
-        for (name, file) in &scenario.files {
+        for (name, file) in scenario.files.iter() {
             if !is_plain_name(name) {
                 text += &comment(&format!("Left out, as its name is not a plain one: {name}"));
                 continue;

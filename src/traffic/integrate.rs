@@ -1,10 +1,11 @@
 //! Replays a run's facts twice over: as they happen to the pods, and as the routers learn of them after the delay.
 
+use super::relevant::Excerpt;
 use super::routing::{self, Rule};
 use super::{Fate, Flow, Front, Gate, Stream, TrafficSpec, UserGroup};
 use crate::api::{Json, Selector};
-use crate::cluster::{Cluster, agenda::grown};
-use crate::model::{App, Change, Entry, Fact, Labels, Look, Millis, ObjectId, PodId, SetId, SortedMap, Standing};
+use crate::cluster::Cluster;
+use crate::model::{App, Change, Fact, Labels, Look, Millis, ObjectId, PodId, SetId, SortedMap, Standing};
 use std::rc::Rc;
 
 /// A front has at most this many Services.
@@ -37,6 +38,7 @@ struct Pool {
 struct Routers<'a> {
     cluster: &'a Cluster,
     front: &'a Front,
+    ids: &'a [PodId],
     pods: Vec<PodState>,
     services: Vec<Service>,
     tables: SortedMap<ObjectId, Vec<Rule>>,
@@ -47,7 +49,7 @@ impl Flow {
     /// Counts from `origin`, or from when the front first has an endpoint, until the routes have caught up with `end`.
     pub fn integrate(
         cluster: &Cluster,
-        journal: &[Entry],
+        Excerpt { facts, pods: ids }: &Excerpt,
         front: Front,
         spec: &TrafficSpec,
         origin: Millis,
@@ -58,18 +60,21 @@ impl Flow {
         if let Gate::Implied(selector) = &front.gate {
             services[0].selector = Some(selector.clone());
         }
+        let pods = vec![PodState::default(); ids.len()];
         let mut routers =
-            Routers { cluster, front: &front, pods: Vec::new(), services, tables: SortedMap::default(), changed: true };
+            Routers { cluster, front: &front, ids, pods, services, tables: SortedMap::default(), changed: true };
         let (groups, delay, mut spans) = (spec.all_groups(), spec.delay(), Vec::<(Millis, Vec<Stream>)>::new());
-        let (mut happening, mut learning, mut now) = (journal.iter().peekable(), journal.iter().peekable(), origin);
+        let (mut happening, mut learning, mut now) = (facts.iter().peekable(), facts.iter().peekable(), origin);
         while now <= end + delay {
-            while let Some(entry) = happening.next_if(|entry| entry.at <= now) {
-                if let Fact::Look { pod, look } = entry.fact {
-                    routers.update(pod, &|state| state.app = look.app);
+            while let Some((entry, pod)) = happening.next_if(|(entry, _)| entry.at <= now) {
+                if let Fact::Look { look, .. } = entry.fact
+                    && routers.pods[*pod].app != look.app
+                {
+                    routers.update(*pod, &|state| state.app = look.app);
                 }
             }
-            while let Some(entry) = learning.next_if(|entry| entry.at + delay <= now) {
-                routers.learn(&entry.fact);
+            while let Some((entry, pod)) = learning.next_if(|(entry, _)| entry.at + delay <= now) {
+                routers.learn(&entry.fact, *pod);
             }
             if std::mem::take(&mut routers.changed) {
                 let streams = routers.streams(&groups, spec.rate());
@@ -78,8 +83,11 @@ impl Flow {
                     spans.push((now, streams));
                 }
             }
-            let next =
-                happening.peek().map(|entry| entry.at).into_iter().chain(learning.peek().map(|entry| entry.at + delay));
+            let next = happening
+                .peek()
+                .map(|(entry, _)| entry.at)
+                .into_iter()
+                .chain(learning.peek().map(|(entry, _)| entry.at + delay));
             now = next.min().unwrap_or(Millis::MAX);
         }
         let end = spans.last().map_or(end, |(at, _)| end.max(*at));
@@ -88,12 +96,12 @@ impl Flow {
 }
 
 impl Routers<'_> {
-    fn learn(&mut self, fact: &Fact) {
+    fn learn(&mut self, fact: &Fact, pod: usize) {
         match fact {
-            Fact::Look { pod, look } => self.update(*pod, &|state| state.routed = *look),
-            Fact::Relabelled { pod, labels } if self.cluster[*pod].namespace == self.front.namespace => {
+            Fact::Look { look, .. } => self.update(pod, &|state| state.routed = *look),
+            Fact::Relabelled { pod: id, labels } if self.cluster[*id].namespace == self.front.namespace => {
                 let services = self.selecting(labels);
-                self.update(*pod, &|state| (state.labels, state.services) = (Some(labels.clone()), services));
+                self.update(pod, &|state| (state.labels, state.services) = (Some(labels.clone()), services));
             }
             Fact::Wrote { object, set: None, change, doc, .. }
                 if self.cluster[*object].namespace == self.front.namespace =>
@@ -125,23 +133,23 @@ impl Routers<'_> {
     }
 
     fn reselect(&mut self, index: usize, selector: Option<Selector>, lists_unready: bool) {
-        let pods = (0..self.pods.len()).map(PodId::at);
+        let pods = 0..self.pods.len();
         pods.clone().for_each(|pod| self.update(pod, &|state| state.services = 0));
         (self.services[index].selector, self.services[index].lists_unready) = (selector, lists_unready);
         for pod in pods {
-            let services = self.pods[pod.index()].labels.as_ref().map_or(0, |labels| self.selecting(labels));
+            let services = self.pods[pod].labels.as_ref().map_or(0, |labels| self.selecting(labels));
             self.update(pod, &|state| state.services = services);
         }
     }
 
-    fn update(&mut self, pod: PodId, change: &dyn Fn(&mut PodState)) {
+    fn update(&mut self, pod: usize, change: &dyn Fn(&mut PodState)) {
         self.count(pod, -1);
-        change(&mut self.pods[pod.index()]);
+        change(&mut self.pods[pod]);
         self.count(pod, 1);
     }
 
-    fn count(&mut self, pod: PodId, sign: i32) {
-        let PodState { app, routed, services, .. } = *grown(&mut self.pods, pod.index());
+    fn count(&mut self, pod: usize, sign: i32) {
+        let PodState { app, routed, services, .. } = self.pods[pod];
         if services == 0 || routed.standing == Standing::Absent {
             return;
         }
@@ -158,7 +166,11 @@ impl Routers<'_> {
                 routed.standing == Standing::Terminating && !service.lists_unready,
             );
             let index = service.pools.iter().position(|pool| pool.key == key).unwrap_or_else(|| {
-                service.pools.push(Pool { key, error_share: self.cluster[pod].main().behaviour.error_share, pods: 0 });
+                service.pools.push(Pool {
+                    key,
+                    error_share: self.cluster[self.ids[pod]].main().behaviour.error_share,
+                    pods: 0,
+                });
                 service.pools.len() - 1
             });
             service.pools[index].pods = service.pools[index].pods.wrapping_add_signed(sign);

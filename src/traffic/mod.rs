@@ -2,17 +2,19 @@
 
 mod front;
 mod integrate;
+mod relevant;
 mod routing;
 
 pub use front::{Front, Gate};
+pub use relevant::Relevant;
 pub use routing::leads_only_to;
 
-use crate::model::{App, Millis, SetId};
-use serde::{Deserialize, Serialize};
+use crate::model::{App, Millis, SetId, SortedMap};
+use serde::Serialize;
 use serde_json::Value;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields, expecting = "keys such as `requestsPerSecond`")]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct TrafficSpec {
     pub requests_per_second: Option<f64>,
     pub route_delay_seconds: Option<f64>,
@@ -21,8 +23,7 @@ pub struct TrafficSpec {
 }
 
 /// Users whose requests carry the same headers and cookies.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a group with a `name` and a `percent`")]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct UserGroup {
     pub name: String,
     pub percent: f64,
@@ -95,6 +96,15 @@ impl Stream {
 impl Flow {
     pub fn at(&self, time: Millis) -> &[Stream] {
         self.spans[..self.spans.partition_point(|(from, _)| *from <= time)].last().map_or(&[], |(_, streams)| streams)
+    }
+
+    /// Each version's requests a second at a time, with whether they are a shadow's copies.
+    pub fn split(&self, time: Millis) -> SortedMap<(bool, SetId), f64> {
+        let mut rates = SortedMap::default();
+        for stream in self.at(time) {
+            stream.version.iter().for_each(|version| *rates.entry((stream.mirrored, *version)) += stream.per_second);
+        }
+        rates
     }
 
     /// The integral of `rate` between two times.

@@ -105,8 +105,8 @@ impl El {
     /// Text in which each term of the glossary explains itself on hover.
     fn defining(mut self, text: &str) -> Self {
         let (mut plain, mut at) = (0, 0);
-        for word in text.split_inclusive(|c: char| !c.is_alphabetic()) {
-            let term = word.trim_end_matches(|c: char| !c.is_alphabetic());
+        for word in text.split_inclusive(|c: char| !c.is_ascii_alphabetic()) {
+            let term = word.trim_end_matches(|c: char| !c.is_ascii_alphabetic());
             if let Some(meaning) = crate::view::glossary::meaning(term) {
                 self = self.text(&text[plain..at]).with(el("dfn").fixed("title", meaning).text(term));
                 plain = at + term.len();

@@ -9,3 +9,8 @@ mod parts;
 mod player;
 mod state;
 mod surface;
+
+/// Smaller and quicker than the standard one.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

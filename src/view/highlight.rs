@@ -7,7 +7,7 @@ pub fn line(text: &str, is_script: bool) -> Vec<(&'static str, &str)> {
         match quote {
             Some(open) => quote = (*c != open).then_some(open),
             None if "\"'".contains(*c)
-                && text[..*at].chars().next_back().is_none_or(|before| !before.is_alphanumeric()) =>
+                && text[..*at].chars().next_back().is_none_or(|before| !before.is_ascii_alphanumeric()) =>
             {
                 quote = Some(*c)
             }

@@ -27,7 +27,7 @@ fn number(text: &str) -> Option<Value> {
     if let (Ok(magnitude), false) = (i64::from_str_radix(digits, radix), digits.starts_with(['+', '-'])) {
         return Some(if plain.starts_with('-') { -magnitude } else { magnitude }.into());
     }
-    let float = plain.parse::<f64>().ok()?;
+    let float = crate::model::text::decimal(&plain)?;
     // On its way to the API server as JSON, 3.0 becomes 3.
     if float.fract() == 0.0 && float.abs() < 9e15 {
         return Some((float as i64).into());

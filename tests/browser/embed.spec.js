@@ -38,11 +38,11 @@ test("two lines give a live rollout, from the light module, within its reserved 
   await expect(app.narration).toContainText("created with 3 pods");
   expect(await element.boundingBox()).toEqual(reserved);
   expect(await element.evaluate((own) => own.scrollHeight - own.clientHeight)).toBe(0);
-  expect(requested.filter((url) => url.endsWith(".wasm"))).toEqual([`${assets}light_bg.wasm`]);
+  expect(requested.filter((url) => url.includes(".wasm")).sort()).toEqual([`${assets}light_bg.wasm.lzma`, `${assets}unpack_bg.wasm`]);
+  expect(violations).toEqual([]);
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   const [tab] = await Promise.all([page.waitForEvent("popup"), page.getByRole("link", { name: /Open in the playground/ }).click()]);
   await expect(tab.getByRole("textbox", { name: "maxSurge value" })).toHaveValue("3");
-  expect(violations).toEqual([]);
 });
 
 test("its API loads, steps and reports, and agrees with the command line", async ({ app, page }) => {
@@ -125,7 +125,9 @@ function site(files, command, output) {
   return serve(join(folder, output));
 }
 
-const chapter = () => `# Rollouts\n\n${loader()}\n\n<div>\n<rollout-playground lesson="rolling-update"></rollout-playground>\n</div>\n\n<rollout-playground>\n\n\`\`\`yaml\n${manifest("shop")}\`\`\`\n\n</rollout-playground>\n`;
+const chapter = (own) => `# Rollouts\n\n${loader()}\n\n<div>\n<rollout-playground lesson="rolling-update"></rollout-playground>\n</div>\n\n${own}\n`;
+const FENCED = `<rollout-playground>\n\n\`\`\`yaml\n${manifest("shop")}\`\`\`\n\n</rollout-playground>`;
+const SCRIPTED = `<div>\n<rollout-playground>\n<script type="text/yaml">\n${manifest("shop")}</script>\n</rollout-playground>\n</div>`;
 
 async function behavesInSite(page, darken) {
   const [first, second] = [0, 1].map((index) => page.locator("rollout-playground").nth(index));
@@ -139,12 +141,12 @@ async function behavesInSite(page, darken) {
 }
 
 test("it works in mdBook", async ({ page }) => {
-  await page.goto(await site({ "book.toml": "[book]\n", "src/SUMMARY.md": "- [Rollouts](index.md)\n", "src/index.md": chapter() }, "mdbook", "book"));
+  await page.goto(await site({ "book.toml": "[book]\n", "src/SUMMARY.md": "- [Rollouts](index.md)\n", "src/index.md": chapter(FENCED) }, "mdbook", "book"));
   await behavesInSite(page, () => document.querySelector("button.theme[id$=navy]").click());
 });
 
 test("it works in MkDocs Material", async ({ page }) => {
   const config = "site_name: Docs\ntheme:\n  name: material\n  font: false\n  palette: [{scheme: default}, {scheme: slate}]\nmarkdown_extensions: [pymdownx.superfences]\n";
-  await page.goto(await site({ "mkdocs.yml": config, "docs/index.md": chapter() }, "mkdocs", "site"));
+  await page.goto(await site({ "mkdocs.yml": config, "docs/index.md": chapter(SCRIPTED) }, "mkdocs", "site"));
   await behavesInSite(page, () => document.body.setAttribute("data-md-color-scheme", "slate"));
 });

@@ -177,7 +177,7 @@ test("a partition is dragged, OnDelete waits for a click, and a DaemonSet surges
   await app.open("#example=statefulset");
   await app.press("Back to the start");
   const third = await page.locator(".cell").nth(2).boundingBox();
-  await page.locator(".divider .handle").hover();
+  await page.locator(".divider text").hover();
   await page.mouse.down();
   await page.mouse.move(third.x + 4, third.y + 30, { steps: 4 });
   await page.mouse.up();

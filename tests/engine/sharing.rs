@@ -10,7 +10,7 @@ const SECRET: &str = "---\napiVersion: v1\nkind: Secret\nmetadata:\n  name: s\n 
 fn what_was_stored_in_format_1_opens_whole() {
     let file = Scenario::read("file", include_str!("../fixtures/format-1/scenario.yaml")).unwrap();
     let link = Link::from_fragment(include_str!("../fixtures/format-1/link.txt").trim()).unwrap().unwrap();
-    let work = Link::from_json(include_bytes!("../fixtures/format-1/work.json")).unwrap();
+    let work = Link::from_json(include_str!("../fixtures/format-1/work.json")).unwrap();
     assert_eq!((&link, &link.scenario, &link.view["step"]), (&work, &file, &4.into()));
     assert_eq!(
         (file.files.len(), file.traffic.groups.len(), file.lesson["beats"][0]["at"].as_str()),

@@ -73,6 +73,7 @@ impl Story {
         let mut sentence = match step.source {
             Source::Start => self.opening(),
             Source::Traffic(fate, mirrored) => requests::step(self, step.at, fate, mirrored),
+            Source::Routed => requests::routed(self, step.at),
             Source::Fact(index) => match &self.run().journal[index].fact {
                 Fact::Command { line } => teller(index).command(*line as usize),
                 Fact::Pod { pod, event } => teller(index).pod(*pod, event),

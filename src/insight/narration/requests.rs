@@ -3,7 +3,7 @@
 use super::{Sentence, Tone, say};
 use crate::insight::Story;
 use crate::model::time::spoken;
-use crate::model::{App, Millis, text::grouped};
+use crate::model::{App, Millis, SetId, text::grouped};
 use crate::scenario::APP;
 use crate::traffic::{Fate, Front, Gate};
 
@@ -55,6 +55,26 @@ pub fn client_sees(front: &Front, fate: Fate) -> &'static str {
         (_, true) => "The client sees 502 or 503, unless the proxy retries.",
         (_, false) => "The client sees a refused connection.",
     }
+}
+
+pub(super) fn routed(story: &Story, at: Millis) -> Sentence {
+    let Some(flow) = story.flow() else { return Sentence::default() };
+    let traffic = &story.run().scenario.traffic;
+    let share = |((mirrored, version), rate): &((bool, SetId), f64)| {
+        let (percent, tag) =
+            ((rate * 100.0 / traffic.rate()).round_ties_even() as u32, story.run().cluster()[*version].template.tag());
+        format!("{}{percent}% to {tag}", if *mirrored { "a copy of " } else { "" })
+    };
+    let (shares, delay) = (flow.split(at).iter().map(share).collect::<Vec<_>>(), spoken(traffic.delay()));
+    say(
+        "routed",
+        format!("Requests now go {}", shares.join(" and ")),
+        format!("the route delay is {delay}"),
+        format!(
+            "The routers needed {delay} to hear of the change. Sending requests elsewhere starts and stops no pod."
+        ),
+    )
+    .by(&flow.front.title())
 }
 
 pub(super) fn step(story: &Story, at: Millis, fate: Fate, mirrored: bool) -> Sentence {

@@ -70,6 +70,35 @@ const ESSENTIAL: &[Verb] = &[
         "pod NAME",
         delete::delete,
     ),
+    verb("kubectl create quota", "hard= dry-run? output,o=", "cap --hard=pods=4", create::quota),
+    verb(
+        "kubectl expose",
+        "filename,f= port= target-port= type= name= protocol= dry-run? output,o=",
+        "deployment web --port=80",
+        create::expose,
+    ),
+    verb(
+        "kubectl autoscale",
+        "filename,f= min= max= cpu= cpu-percent= name= dry-run? output,o=",
+        "deployment web --min=2 --max=8 --cpu=50%",
+        create::autoscale,
+    ),
+    verb(
+        "kubectl patch",
+        "filename,f= patch,p= patch-file= type= dry-run? output,o=",
+        "deployment web -p '{\"spec\":{\"minReadySeconds\":5}}'",
+        change::patch,
+    ),
+    verb("kubectl label", writes!("overwrite"), "pod NAME app=debug --overwrite", change::label),
+    verb(
+        "kubectl rollout status",
+        "filename,f= selector,l= watch,w timeout= revision=",
+        "deployment/web",
+        wait::rollout_status,
+    ),
+    verb("sim crash", "", "POD", sim::crash),
+    verb("sim lose-node", "", "node-1", sim::lose_node),
+    verb("sim load", "", "deployment/web 1500m", sim::load),
     verb("sim pod", "", "deployment/web 2 1", sim::pod),
 ];
 
@@ -82,12 +111,6 @@ const FURTHER: &[Verb] = &[
         "container,c= all-containers all-pods selector,l= previous,p tail= prefix timestamps follow,f",
         "deployment/web",
         logs::logs,
-    ),
-    verb(
-        "kubectl rollout status",
-        "filename,f= selector,l= watch,w timeout= revision=",
-        "deployment/web",
-        wait::rollout_status,
     ),
     verb("kubectl rollout history", "filename,f= selector,l= revision=", "deployment/web", rollout::history),
     verb(
@@ -128,7 +151,6 @@ const FURTHER: &[Verb] = &[
         "settings --from-literal=mode=fast",
         create::config_map,
     ),
-    verb("kubectl create quota", "hard= dry-run? output,o=", "cap --hard=pods=4", create::quota),
     verb("kubectl create pdb", create::BUDGET_FLAGS, "web --selector=app=web --min-available=2", create::budget),
     verb(
         "kubectl create poddisruptionbudget",
@@ -142,25 +164,7 @@ const FURTHER: &[Verb] = &[
         "stray --image=web:v1 --labels=app=web",
         create::run,
     ),
-    verb(
-        "kubectl expose",
-        "filename,f= port= target-port= type= name= protocol= dry-run? output,o=",
-        "deployment web --port=80",
-        create::expose,
-    ),
-    verb(
-        "kubectl autoscale",
-        "filename,f= min= max= cpu= cpu-percent= name= dry-run? output,o=",
-        "deployment web --min=2 --max=8 --cpu=50%",
-        create::autoscale,
-    ),
     verb("kubectl replace", "filename,f= force dry-run? output,o= save-config", "-f web.yaml", apply::replace),
-    verb(
-        "kubectl patch",
-        "filename,f= patch,p= patch-file= type= dry-run? output,o=",
-        "deployment web -p '{\"spec\":{\"minReadySeconds\":5}}'",
-        change::patch,
-    ),
     verb(
         "kubectl set env",
         writes!("containers,c= env,e= list overwrite"),
@@ -173,7 +177,6 @@ const FURTHER: &[Verb] = &[
         "deployment/web --requests=cpu=250m",
         change::set_resources,
     ),
-    verb("kubectl label", writes!("overwrite"), "pod NAME app=debug --overwrite", change::label),
     verb(
         "kubectl annotate",
         writes!("overwrite"),
@@ -192,13 +195,10 @@ const FURTHER: &[Verb] = &[
     verb("kubectl config set-context", "current", "--current --namespace=shop", help::set_context),
     verb("kubectl version", "client", "", help::version),
     verb("kubectl help", "", "", help::help),
-    verb("sim crash", "", "POD", sim::crash),
     verb("sim unready", "", "POD", sim::unready),
     verb("sim ready", "", "POD", sim::ready),
-    verb("sim lose-node", "", "node-1", sim::lose_node),
     verb("sim restore-node", "", "node-1", sim::restore_node),
     verb("sim add-node", "", "node-4 disk=ssd", sim::add_node),
-    verb("sim load", "", "deployment/web 1500m", sim::load),
     verb("help", "", "", help::help),
 ];
 

@@ -183,5 +183,7 @@ fn timings(scenario: &mut Scenario, assumed: &mut Vec<String>, pod: &PodSpec) {
         spoken(boot),
         spoken(stop)
     ));
-    scenario.images.extend((spec != BehaviourSpec::default()).then(|| ("*".to_owned(), spec)));
+    if spec != BehaviourSpec::default() {
+        scenario.images.insert("*".to_owned(), spec);
+    }
 }

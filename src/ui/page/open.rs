@@ -164,7 +164,7 @@ fn choices(ui: &Ui, bundle: &Bundle) -> El {
 
 fn saved(ui: &Ui) -> Option<El> {
     let row = |(id, title): (String, String)| {
-        let when = js_sys::Date::new(&id.parse::<f64>().unwrap_or(0.0).into())
+        let when = js_sys::Date::new(&crate::model::text::decimal(&id).unwrap_or(0.0).into())
             .to_locale_string("default", &wasm_bindgen::JsValue::UNDEFINED);
         let link =
             el("a grow").set("href", &format!("#work={id}")).text(if title.is_empty() { "Untitled" } else { &title });

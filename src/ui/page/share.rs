@@ -34,7 +34,7 @@ fn copyable(ui: &Ui, label: &str, rows: usize, text: String) -> El {
     el("div stack").with(area).with(el("div").with(copier(
         ui,
         "button primary",
-        &format!("Copy the {}", label.to_lowercase()),
+        &format!("Copy the {}", label.to_ascii_lowercase()),
         move |_| text.clone(),
     )))
 }

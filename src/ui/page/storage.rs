@@ -139,7 +139,7 @@ pub fn navigate(handle: &Handle) {
             .ok_or(
                 "That work is kept in another browser, or was deleted. To send work to someone, use Share.".to_owned(),
             )
-            .and_then(|json| Link::from_json(json.as_bytes())),
+            .and_then(|json| Link::from_json(&json)),
         None => Link::from_fragment(&fragment).unwrap_or_else(|| Ok(example())),
     };
     handle.update(&|state| match &link {

@@ -28,10 +28,18 @@ pub fn editor(ui: &Ui) -> El {
     let mut tabs: Vec<String> =
         focus.into_iter().flat_map(|focus| [focus.next.clone(), focus.running.clone()]).flatten().collect();
     tabs.dedup();
-    tabs.extend(scenario.files.keys().filter(|name| !tabs.contains(name)).cloned().collect::<Vec<_>>());
+    tabs.extend(
+        scenario.files.iter().map(|(name, _)| name.clone()).filter(|name| !tabs.contains(name)).collect::<Vec<_>>(),
+    );
     tabs.extend([SCRIPT, CLUSTER].map(str::to_owned));
     let wanted = state.choices.file.clone().filter(|name| tabs.contains(name) || name == SETUP);
-    let open = if state.terminal.editing.is_some() { DRAFT.to_owned() } else { wanted.unwrap_or(tabs[0].clone()) };
+    // A file that does not parse names no workload, so it would not come first.
+    let broken = || state.session.problems.iter().map(|problem| problem.file.clone()).find(|file| tabs.contains(file));
+    let open = if state.terminal.editing.is_some() {
+        DRAFT.to_owned()
+    } else {
+        wanted.or_else(broken).unwrap_or(tabs[0].clone())
+    };
     let tab = |name: &String| {
         let (own, is_faulty) =
             (name.clone(), !problems(state, name).is_empty() || name == SCRIPT && !problems(state, SETUP).is_empty());
@@ -84,6 +92,8 @@ fn write(state: &mut State, name: &str, text: String, source: &str) {
     if source == "paste" {
         scenario.assumed.get_or_insert_default();
     }
+    // The tab must stay when this edit mends the file.
+    state.choices.file = Some(name.to_owned());
     match scenario.check() {
         Ok(()) => state.change(scenario, if source == "paste" { "" } else { source }),
         Err((path, cause)) => state.fail(format!("{path}: {cause}")),

@@ -1,6 +1,7 @@
 //! How the new version behaves.
 
 use crate::model::BehaviourSpec;
+use crate::model::text::decimal;
 use crate::model::time::decimal_seconds;
 use crate::scenario::Edit;
 use crate::ui::app::Ui;
@@ -19,9 +20,9 @@ pub fn number_field(
     change: impl Fn(&mut State, Option<f64>) + 'static,
 ) -> El {
     let shown = value.map(|value| decimal_seconds((value * 1e3).round() as u64)).unwrap_or_default();
-    let field = ui.field(label, &shown, move |state, text| match text.trim().parse::<f64>() {
-        Err(_) if !text.trim().is_empty() => state.fail(format!("“{label}” takes a number, such as 5 or 0.5.")),
-        number => change(state, number.ok()),
+    let field = ui.field(label, &shown, move |state, text| match decimal(text.trim()) {
+        None if !text.trim().is_empty() => state.fail(format!("“{label}” takes a number, such as 5 or 0.5.")),
+        number => change(state, number),
     });
     el("label number").with(el("span").text(label)).with(el("span").with(field)).text(unit)
 }

@@ -1,7 +1,7 @@
 //! The sentence for the step on stage, and the list of all steps.
 
 use crate::insight::narration::{Sentence, Tone};
-use crate::model::time::spoken;
+use crate::model::time::{spoken, stamp};
 use crate::ui::app::Ui;
 use crate::ui::dom::{El, el};
 use crate::view::chart::LONG_WAIT;
@@ -77,7 +77,7 @@ pub fn steps(ui: &Ui) -> El {
             .with(el("span").class_if(sentence.tone == Tone::Bad, "bad").text(&sentence.title))
             .with(el("small").text(&sentence.brief));
         let button = ui.button("button step", "", move |state| state.go_to(step)).class_if(step > current, "later");
-        let button = button.with(el("time").text(&spoken(story.steps[step].at - story.run().origin))).with(text);
+        let button = button.with(el("time").text(&stamp(story.steps[step].at - story.run().origin))).with(text);
         el("li").key(&step.to_string()).with(if step == current {
             button.set("aria-current", "step").number("data-reveal", step)
         } else {

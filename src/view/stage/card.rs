@@ -90,6 +90,10 @@ impl Card {
         }
     }
 
+    pub fn version(&self) -> Option<crate::model::SetId> {
+        self.row.version
+    }
+
     fn word(&self, time: Millis, room: usize) -> String {
         let (pod, status) = (&self.row, self.row.status(time));
         match (self.state, self.countdown) {

@@ -48,6 +48,8 @@ impl Grid {
     pub fn centred(mut self, area: Rect, count: usize) -> Self {
         self.first.x +=
             (area.width + self.gap - self.columns.min(count.max(1)) as i32 * (self.first.width + self.gap)) / 2;
+        let rows = count.div_ceil(self.columns) as i32;
+        self.first.y += ((area.height + self.gap - rows * (self.first.height + self.gap)) / 3).clamp(0, 60);
         self
     }
 

@@ -85,7 +85,7 @@ impl Scene {
         Shape::group(
             "requests",
             self.gate
-                .map(|top| requests::shapes(&self.story, &self.groups, time, phase, top, self.frame.width))
+                .map(|top| requests::shapes(&self.story, &self.groups, &self.cards, time, phase, top, self.frame.width))
                 .unwrap_or_default(),
         )
     }

@@ -1,10 +1,10 @@
 //! Requests on the stage: where they enter, where they go, and which fail. The dots are decoration.
 
 use super::groups::Group;
-use super::{colour_class, fitted};
+use super::{Card, colour_class, fitted};
 use crate::insight::Story;
 use crate::insight::narration::requests::label;
-use crate::model::{Millis, SortedMap, text::grouped};
+use crate::model::{Millis, SetId, SortedMap, text::grouped};
 use crate::traffic::{Fate, Stream};
 use crate::view::{Rect, Shape};
 
@@ -16,7 +16,15 @@ fn rate(streams: &[Stream], counts: &dyn Fn(&Stream) -> bool) -> f64 {
     streams.iter().filter(|stream| counts(stream)).map(|stream| stream.per_second).sum()
 }
 
-pub fn shapes(story: &Story, groups: &[Group], time: Millis, phase: f64, top: i32, width: i32) -> Vec<Shape> {
+pub fn shapes(
+    story: &Story,
+    groups: &[Group],
+    cards: &[Card],
+    time: Millis,
+    phase: f64,
+    top: i32,
+    width: i32,
+) -> Vec<Shape> {
     let Some(flow) = story.flow() else { return Vec::new() };
     let (streams, traffic, middle) = (flow.at(time), &story.run().scenario.traffic, width / 2);
     let (total, failing, failed) = (
@@ -34,20 +42,10 @@ pub fn shapes(story: &Story, groups: &[Group], time: Millis, phase: f64, top: i3
     );
     let pill_width =
         ((title.chars().count() + flowing.chars().count() + status.len()) as i32 * 66 / 10 + 24).min(width);
-    let (bottom, pill_top) = (top + height(story, width), top + if traffic.groups.is_empty() { 0 } else { 18 });
+    let bottom = groups.first().map_or(top + height(story, width), |group| group.rect.y);
+    let pill_top = top + if traffic.groups.is_empty() { 0 } else { 18 };
     let mut shapes = Vec::new();
-    let columns: Vec<&Group> = groups.iter().filter(|group| group.version.is_some()).collect();
-    let mut targets: Vec<(Option<crate::model::SetId>, i32)> =
-        columns.iter().map(|group| (group.version, group.rect.middle())).collect();
-    if targets.is_empty() {
-        let versions: SortedMap<_, ()> = streams.iter().filter_map(|stream| Some((stream.version?, ()))).collect();
-        targets.extend(
-            (0..)
-                .zip(versions.keys())
-                .map(|(index, version)| (Some(version), width * (2 * index + 1) / (2 * versions.len() as i32))),
-        );
-    }
-    for (version, x) in targets {
+    for (version, x) in targets(groups, cards, width) {
         let own = |stream: &Stream| stream.version == version;
         let (share, copies, lost) = (
             percent(&|stream| own(stream) && !stream.mirrored),
@@ -106,6 +104,30 @@ pub fn shapes(story: &Story, groups: &[Group], time: Millis, phase: f64, top: i3
         vec![Shape::rect("pill", Rect::new(middle - pill_width / 2, pill_top, pill_width, 24), 12), text],
     ));
     shapes
+}
+
+/// Where each version's wire ends: at its column, or among cells, over its pods if they stand in one row.
+fn targets(groups: &[Group], cards: &[Card], width: i32) -> Vec<(Option<SetId>, i32)> {
+    if groups.iter().any(|group| group.version.is_some()) {
+        return groups
+            .iter()
+            .filter(|group| group.version.is_some())
+            .map(|group| (group.version, group.rect.middle()))
+            .collect();
+    }
+    let mut ends: Vec<(Option<SetId>, i32)> = Vec::new();
+    for card in cards.iter().filter(|card| card.state != "terminating").chain(cards) {
+        ends.extend(
+            (!ends.iter().any(|(version, _)| *version == card.version())).then(|| (card.version(), card.rect.middle())),
+        );
+    }
+    let is_crowded =
+        ends.iter().any(|(one, x)| ends.iter().any(|(other, near)| one != other && (x - near).abs() < 110));
+    if is_crowded || groups.iter().any(|group| group.rect.y != groups[0].rect.y) {
+        let count = ends.len() as i32;
+        (0..).zip(&mut ends).for_each(|(index, (_, x))| *x = width * (2 * index + 1) / (2 * count));
+    }
+    ends
 }
 
 /// `testers (10%) → v2 · everyone else (90%) → v1`.

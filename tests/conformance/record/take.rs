@@ -31,7 +31,7 @@ fn first_tick(turn: usize) -> Result<Instant> {
 pub fn play(plane: &ControlPlane, namespace: &str, scenario: &Scenario, turn: usize) -> Result<Vec<String>> {
     plane.add_namespace(namespace)?;
     let (folder, kubeconfig) = (tempfile::tempdir()?, plane.kubeconfig(namespace)?);
-    for (name, file) in &scenario.files {
+    for (name, file) in scenario.files.iter() {
         std::fs::write(folder.path().join(name), &file.text)?;
     }
     let answer = |command: &str| -> Result<String> {
