@@ -4,7 +4,7 @@ NATIVE := tools/toolchain --native
 NODE := tests/browser/node_modules
 WASM := --target wasm32-unknown-unknown --features web
 
-.PHONY: serve test lint test-engine test-browser dist cli package bench record
+.PHONY: serve test lint test-engine test-browser dist cli package bench record fuzz
 
 serve:
 	$(RUST) trunk serve --release
@@ -12,7 +12,7 @@ serve:
 test: lint test-engine test-browser
 
 lint: $(NODE)
-	$(RUST) cargo fmt --check
+	$(RUST) cargo fmt --check -- tests/fuzz/target.rs
 	$(RUST) cargo clippy --locked --all-targets --features web -- -D warnings
 	$(RUST) cargo clippy --locked --lib --bin page --bin light --bin unpack $(WASM) -- -D warnings
 	$(NODE)/.bin/eslint --config tests/browser/eslint.config.js www tests/browser
@@ -44,6 +44,9 @@ bench: dist cli
 
 record:
 	$(NATIVE) tools/control-plane cargo run --locked --example record -- $(or $(CASES),tests/conformance/cases/*.yaml)
+
+fuzz:
+	$(NATIVE) tools/fuzz $(or $(EACH),60) $(PARSERS)
 
 $(NODE): tests/browser/package-lock.json
 	@command -v npm >/dev/null || { echo "Node.js with npm is missing: install version 20 or later." >&2; exit 1; }

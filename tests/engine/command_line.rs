@@ -4,7 +4,7 @@ use crate::support::*;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-fn rollout(arguments: &str, input: impl AsRef<[u8]>) -> (i32, String) {
+pub fn rollout(arguments: &str, input: impl AsRef<[u8]>) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rollout"));
     let mut child = command
         .args(arguments.split(' '))

@@ -16,7 +16,7 @@ pub fn all() -> Vec<(String, Scenario)> {
     index.map(|line| line.split_once(": ").unwrap()).map(read).collect()
 }
 
-fn faults(scenario: &Scenario) -> Vec<String> {
+pub fn faults(scenario: &Scenario) -> Vec<String> {
     let (told, lesson, mut faults) = (story(scenario.clone()), Lesson::of(scenario).unwrap(), Vec::new());
     let mut require = |holds: bool, fault: &str| faults.extend((!holds).then(|| fault.to_owned()));
     require(lesson.check(&told).is_ok(), &format!("{:?}", lesson.check(&told)));

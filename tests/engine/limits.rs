@@ -137,3 +137,24 @@ fn damaged_input_is_run_or_refused_but_never_panics() {
     }
     assert!(ran > 100 && refused > 100, "{ran} ran and {refused} were refused");
 }
+
+#[test]
+fn what_the_fuzzer_found_no_longer_panics() {
+    let findings: Vec<_> = std::fs::read_dir("tests/fuzz/findings").unwrap().map(|file| file.unwrap()).collect();
+    assert!(!findings.is_empty());
+    for file in findings {
+        let name = file.file_name().into_string().unwrap();
+        crate::parsers::feed(name.split('-').next().unwrap(), &std::fs::read_to_string(file.path()).unwrap());
+    }
+}
+
+#[test]
+fn decimals_are_read_as_people_write_them() {
+    use rollout::model::text::decimal;
+    for text in ["5", "+5", "-0.5", ".5", "5.", "007", "1e3", "1.5E-2", "0"] {
+        assert_eq!(decimal(text), text.parse().ok(), "{text}");
+    }
+    for text in ["", ".", "-", "1e", "1,5", "1 ", "1e3 ", "0x10", "inf", "NaN", "1e999", "1.2.3"] {
+        assert_eq!(decimal(text), None, "{text}");
+    }
+}

@@ -2,11 +2,14 @@
 
 mod command_line;
 mod conformance;
+mod docs;
 mod editing;
 mod import;
 mod kubectl;
 mod lessons;
 mod limits;
+#[path = "../fuzz/parsers.rs"]
+mod parsers;
 mod pods;
 mod properties;
 mod sharing;

@@ -72,8 +72,7 @@ fn timings(ui: &Ui) -> El {
     };
     let goes_on = general.serves_after_sigterm;
     let serves = ui.button("button chip", "serves until it exits", move |state| {
-        state
-            .amend(&|scenario| scenario.images.entry("*".to_owned()).serves_after_sigterm = Some(!goes_on))
+        state.amend(&|scenario| scenario.images.entry("*".to_owned()).serves_after_sigterm = Some(!goes_on))
     });
     el("div row wrap numbers").all(fields.map(field)).with(serves.state("aria-pressed", goes_on))
 }
