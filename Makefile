@@ -28,6 +28,7 @@ test-browser: package cli
 dist: $(NODE)
 	$(RUST) trunk build --release
 	for name in embed unpack light page; do $(NODE)/.bin/terser --module --compress --mangle --output dist/$$name.js -- dist/$$name.js || exit; done
+	$(NODE)/.bin/esbuild dist/*.css --minify --outdir=dist --allow-overwrite --log-level=warning
 	tools/sizes
 
 cli:

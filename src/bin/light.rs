@@ -1,4 +1,5 @@
 //! The light module behind `<rollout-playground>`: the stage, the narration, sliders and faults.
+#![no_main]
 
 use rollout::ui::embed::{Embed, LIGHT};
 use wasm_bindgen::prelude::*;
@@ -12,5 +13,3 @@ pub fn mount(
 ) -> Result<Option<Embed>, String> {
     Embed::mount(&LIGHT, root, Embed::read(&LIGHT, text)?, options, on_step)
 }
-
-fn main() {}

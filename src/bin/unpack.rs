@@ -1,4 +1,5 @@
 //! Unpacks the light module. As LZMA it is a fifth smaller than by gzip, which is all that most static hosts offer.
+#![no_main]
 
 use wasm_bindgen::prelude::*;
 
@@ -12,5 +13,3 @@ pub fn unpack(mut packed: &[u8]) -> Option<Vec<u8>> {
     lzma_rs::lzma_decompress(&mut packed, &mut module).ok()?;
     Some(module)
 }
-
-fn main() {}

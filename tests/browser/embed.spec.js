@@ -61,6 +61,17 @@ test("its API loads, steps and reports, and agrees with the command line", async
   await expect(app.narration).toContainText("Step 3 of");
 });
 
+test("a run that is replaced is freed, even before it is drawn", async ({ page }) => {
+  await host(page, "<rollout-playground></rollout-playground>");
+  const megabytesAfterLoads = () =>
+    page.locator("rollout-playground").evaluate(async (own, [text, assets]) => {
+      for (let round = 0; round < 10; round++) await Promise.all([own.load(text), own.load(text)]);
+      return (await (await import(`${assets}light.js`)).default()).memory.buffer.byteLength / 1e6;
+    }, [manifest("shop").replace("replicas: 3", "replicas: 1000"), assets]);
+  const settled = await megabytesAfterLoads();
+  expect(await megabytesAfterLoads()).toBeLessThan(settled + 10);
+});
+
 test("it is a good guest", async ({ page }) => {
   const inline = `<rollout-playground editor faults panels="chart terminal summary"><script type="text/yaml">\n${manifest("shop").replace(/^/gm, "    ")}</script></rollout-playground>`;
   const violations = await host(page, `${inline}<div class="gap"></div>${'<rollout-playground lesson="rolling-update" autoplay loop></rollout-playground>'.repeat(9)}`);
