@@ -102,3 +102,11 @@ fn each_answer_is_the_one_that_its_explanation_describes() {
 fn numbers_in_prose_follow_the_run() {
     assert_eq!(web(10).story().fill("{floor} to {ceiling}, {maxSurge} {unknown}"), "8 to 13, 25% {unknown}");
 }
+
+/// An incident needs the terminal, and so the full module.
+#[test]
+fn the_light_module_runs_every_other_lesson() {
+    for (name, scenario) in all().into_iter().filter(|(_, scenario)| !scenario.lesson.flag("incident")) {
+        assert!(!rollout::scenario::Run::new(scenario, &rollout::kubectl::CORE).needs_full_toolbox(), "{name}");
+    }
+}

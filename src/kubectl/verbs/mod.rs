@@ -70,7 +70,6 @@ const ESSENTIAL: &[Verb] = &[
         "pod NAME",
         delete::delete,
     ),
-    verb("kubectl create quota", "hard= dry-run? output,o=", "cap --hard=pods=4", create::quota),
     verb(
         "kubectl expose",
         "filename,f= port= target-port= type= name= protocol= dry-run? output,o=",
@@ -90,14 +89,7 @@ const ESSENTIAL: &[Verb] = &[
         change::patch,
     ),
     verb("kubectl label", writes!("overwrite"), "pod NAME app=debug --overwrite", change::label),
-    verb(
-        "kubectl rollout status",
-        "filename,f= selector,l= watch,w timeout= revision=",
-        "deployment/web",
-        wait::rollout_status,
-    ),
     verb("sim crash", "", "POD", sim::crash),
-    verb("sim lose-node", "", "node-1", sim::lose_node),
     verb("sim load", "", "deployment/web 1500m", sim::load),
     verb("sim pod", "", "deployment/web 2 1", sim::pod),
 ];
@@ -111,6 +103,12 @@ const FURTHER: &[Verb] = &[
         "container,c= all-containers all-pods selector,l= previous,p tail= prefix timestamps follow,f",
         "deployment/web",
         logs::logs,
+    ),
+    verb(
+        "kubectl rollout status",
+        "filename,f= selector,l= watch,w timeout= revision=",
+        "deployment/web",
+        wait::rollout_status,
     ),
     verb("kubectl rollout history", "filename,f= selector,l= revision=", "deployment/web", rollout::history),
     verb(
@@ -151,6 +149,7 @@ const FURTHER: &[Verb] = &[
         "settings --from-literal=mode=fast",
         create::config_map,
     ),
+    verb("kubectl create quota", "hard= dry-run? output,o=", "cap --hard=pods=4", create::quota),
     verb("kubectl create pdb", create::BUDGET_FLAGS, "web --selector=app=web --min-available=2", create::budget),
     verb(
         "kubectl create poddisruptionbudget",
@@ -197,6 +196,7 @@ const FURTHER: &[Verb] = &[
     verb("kubectl help", "", "", help::help),
     verb("sim unready", "", "POD", sim::unready),
     verb("sim ready", "", "POD", sim::ready),
+    verb("sim lose-node", "", "node-1", sim::lose_node),
     verb("sim restore-node", "", "node-1", sim::restore_node),
     verb("sim add-node", "", "node-4 disk=ssd", sim::add_node),
     verb("help", "", "", help::help),
