@@ -122,6 +122,6 @@ impl Analysis {
 }
 
 fn completes(summary: &Summary) -> String {
-    let fewest = format!("at least {} of {} available", summary.fewest_available, summary.replicas);
+    let fewest = format!("{} of {} available at worst", summary.fewest_available, summary.replicas);
     summary.duration.map_or(fewest.clone(), |took| format!("completes at {}, {fewest}", spoken(took)))
 }

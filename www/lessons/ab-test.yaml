@@ -15,7 +15,7 @@ lesson:
       when: [variant.sharePercent == 100]
     why: Of the rules that match, the one with the most header matches wins, wherever it stands.
   beats:
-  - at: command
+  - at: routed
     text: >-
       The line above the route shows where each group goes. Unlike a weight, a header keeps each user on one
       version.

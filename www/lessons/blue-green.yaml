@@ -17,8 +17,8 @@ lesson:
   beats:
   - at: ready
     text: "Green is Ready, but gets nothing: the Service selects `track: blue`. This is the time to test it."
-  - at: command 2
-    text: One patch moves all requests. Blue keeps running.
+  - at: routed
+    text: One patch has moved all requests. Blue keeps running.
   challenge:
     task: v2 has a problem. Go back, without starting or stopping a pod.
     goals:

@@ -17,7 +17,7 @@ lesson:
   beats:
   - at: ready
     text: The canary is Ready, and joins the Service's endpoints. To abort, you would delete its Deployment.
-  - at: complete
+  - at: routed
     text: It takes {canary.sharePercent}% of the requests, for as long as you like.
   challenge:
     task: The canary looks good. Promote it.
@@ -39,7 +39,8 @@ lesson:
     done: Promotion is an ordinary rolling update of the stable Deployment.
   commands: |
     kubectl apply -f canary.yaml
-    kubectl delete deployment canary    # abort
+    # To abort:
+    kubectl delete deployment canary
 files:
   canary.yaml: |
     apiVersion: apps/v1

@@ -23,7 +23,8 @@ lesson:
       the new one.
   commands: |
     kubectl get pods -o wide
-    kubectl describe pod NAME    # Multi-Attach error
+    # Look for “Multi-Attach error”:
+    kubectl describe pod NAME
 files:
   web.yaml: |
     apiVersion: apps/v1

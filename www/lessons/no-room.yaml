@@ -35,8 +35,10 @@ lesson:
       set: maxSurge=0 maxUnavailable=1
     done: Without spare room, you pay with capacity.
   commands: |
-    kubectl describe pod NAME    # FailedScheduling
-    kubectl describe deployment web    # ReplicaFailure
+    # Look for “FailedScheduling”:
+    kubectl describe pod NAME
+    # Look for “ReplicaFailure”:
+    kubectl describe deployment web
 nodes:
 - {count: 2, cpu: 2}
 files:

@@ -19,7 +19,9 @@ lesson:
   - at: command 3
     text: Pausing stops the rollout, not scaling.
   - at: wait last
-    text: Now {oldPods} pods run v1 and {updated} run v2. While it is paused, `kubectl rollout undo` fails, too.
+    text: >-
+      Now {oldPods} pods run v1 and {updated} run v2: {replicas} wanted, plus {surge} of surge. While it is paused,
+      `kubectl rollout undo` fails, too.
   challenge:
     task: Finish the rollout.
     goals:

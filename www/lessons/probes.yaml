@@ -35,7 +35,8 @@ lesson:
       holds both off during the boot.
   commands: |
     kubectl get endpointslices
-    kubectl describe pod NAME    # Readiness probe failed
+    # Look for “Readiness probe failed”:
+    kubectl describe pod NAME
 images:
   '*': {bootSeconds: 15}
 files:

@@ -14,7 +14,7 @@ lesson:
     why: Apply sets every field that the file has. The autoscaler recovers, but only over its next rounds.
   beats:
   - at: shrink
-    text: The apply set `replicas` back to 2, and six busy pods are going.
+    text: The apply set `replicas` back to what the file says, and most of the busy pods are going.
   - at: autoscale
     text: The autoscaler has noticed. It may at most double the count in each round of 15 s.
   challenge:

@@ -1,8 +1,7 @@
 title: maxSurge and maxUnavailable
 lesson:
   intro: >-
-    Two budgets pace a rollout. `maxSurge` spends spare room, and `maxUnavailable` spends capacity. Both 0 is
-    refused by the API server.
+    Two budgets pace a rollout. `maxSurge` spends spare room, and `maxUnavailable` spends capacity. They can't both be 0.
 
     Here {replicas} pods have {maxSurge} and {maxUnavailable}, and each takes a while to shut down.
   controls: [maxSurge, maxUnavailable]
@@ -28,9 +27,9 @@ lesson:
   - at: grow 2
     text: The old pods are still stopping, but they no longer count. So the new ReplicaSet grows again at once.
   - at: complete
-    text: "{seconds} s, with at least {fewestAvailable} available. Try 0 and 1, 1 and 0, then 1 and 1."
+    text: Done in {seconds} s, with at least {fewestAvailable} available. Try 0 and 1, 1 and 0, then 1 and 1.
   challenge:
-    task: The cluster is tight and the service is busy.
+    task: The cluster is tight and the service is busy. Find two budgets that suit both.
     goals:
     - text: It finishes within 30 s
       when: [seconds <= 30]

@@ -25,7 +25,14 @@ impl Teller<'_> {
             Some((_, sentence)) => sentence,
             None => say("command", "You change the cluster".into(), "", out.stdout.lines().next().unwrap_or_default()),
         };
-        sentence.brief = text;
+        let touched = self.following().take_while(|entry| entry.tick == tick).find_map(|entry| match entry.fact {
+            Fact::Pod { pod, .. } | Fact::Relabelled { pod, .. } => Some(self.cluster[pod].name()),
+            _ => None,
+        });
+        // A pod's name says more than the `$(sim pod …)` that found it.
+        let around = text.split_once("$(sim pod").and_then(|(before, rest)| Some((before, rest.split_once(')')?.1)));
+        sentence.brief =
+            around.zip(touched).map_or(text.clone(), |((before, after), name)| [before, &name, after].concat());
         sentence.by("You")
     }
 

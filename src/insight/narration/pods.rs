@@ -46,10 +46,13 @@ impl Teller<'_> {
                 format!("`{message}`. A ReadWriteOnce volume serves one node at a time."),
             )),
             PodEvent::PullFailed { container: index } => {
-                let detail = "The kubelet retries after 10 s, then 20 s, doubling up to 5 minutes. The pod is not replaced, and it counts against the ceiling all the while.";
+                let detail = format!(
+                    "The kubelet asks for `{}` again after 10 s, then 20 s, doubling up to 5 minutes. The pod is not replaced, and it counts against the ceiling all the while.",
+                    container(index).0.image
+                );
                 bad(say(
                     "pull",
-                    it(&format!("can't pull {}", container(index).0.image)),
+                    it("can't pull its image|can't pull their image"),
                     "ErrImagePull, then ImagePullBackOff",
                     detail,
                 ))
@@ -90,12 +93,12 @@ impl Teller<'_> {
             .by("Kubelet"),
             PodEvent::Ready { probed, wait } => {
                 let verbs = if *probed {
-                    "is Ready and takes traffic|are Ready and take traffic"
+                    "turns Ready|turn Ready"
                 } else {
                     "starts and is Ready at once|start and are Ready at once"
                 };
                 let how = if *probed {
-                    "Its probe passed.".to_owned()
+                    "The probe passed, so a Service may send requests.".to_owned()
                 } else {
                     format!(
                         "With no readiness probe, Ready only means that the container has started; the app needs {} to boot.",

@@ -90,6 +90,8 @@ pub fn link(state: &State, scenario: &Scenario) -> Link {
 pub fn show(state: &mut State, Link { scenario, view }: &Link) {
     let named = |kind| Focus::named(scenario, kind, view.text("focus[1]"), view.text("focus[2]"));
     state.open(Session::new(scenario.clone(), &FULL, SetKind::named(view.text("focus[0]")).map(named).as_ref()));
+    state.choices.charts_requests = view.flag("requests");
+    state.choices.panel = crate::ui::parts::panels::ALL.into_iter().find(|panel| *panel == view.text("panel"));
     lesson::begin(state);
     if view.has("step") {
         state.go_to(view.number("step") as usize);
@@ -99,9 +101,7 @@ pub fn show(state: &mut State, Link { scenario, view }: &Link) {
         }
     }
     state.player.playing = !view.has("step") && state.lesson().is_none() && !browser::prefers_stillness();
-    (state.choices.by_node, state.choices.charts_requests, state.progress.has_watched) =
-        (view.flag("byNode"), view.flag("requests"), view.flag("watched"));
-    state.choices.panel = crate::ui::parts::panels::ALL.into_iter().find(|panel| *panel == view.text("panel"));
+    (state.choices.by_node, state.progress.has_watched) = (view.flag("byNode"), view.flag("watched"));
     let page = &mut state.page;
     (page.view, page.dialog, page.compare, page.find) =
         ((view.number("view") as usize).min(2), None, Default::default(), super::find::Search::with(&view["search"]));

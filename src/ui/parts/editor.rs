@@ -25,8 +25,9 @@ type Mark = (usize, &'static str);
 pub fn editor(ui: &Ui) -> El {
     let (state, scenario) = (ui.state, &ui.state.session.scenario);
     let focus = state.session.focus();
-    let mut tabs: Vec<String> =
-        focus.into_iter().flat_map(|focus| [focus.next.clone(), focus.running.clone()]).flatten().collect();
+    let (next, running) = focus.map(|focus| (focus.next.clone(), focus.running.clone())).unwrap_or_default();
+    let applied = next.or_else(|| scenario.files_named_in(&scenario.script).into_iter().next());
+    let mut tabs: Vec<String> = applied.into_iter().chain(running).collect();
     tabs.dedup();
     tabs.extend(
         scenario.files.iter().map(|(name, _)| name.clone()).filter(|name| !tabs.contains(name)).collect::<Vec<_>>(),

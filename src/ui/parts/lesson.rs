@@ -14,7 +14,9 @@ pub fn begin(state: &mut State) {
     if let Some(Err(cause)) = state.lesson().map(|lesson| lesson.check(state.session.story())) {
         state.fail(cause);
     }
+    state.choices.charts_requests |= state.progress.guided && state.session.story().stage.len() > 1;
     if is_incident {
+        state.choices.panel = state.choices.panel.or(Some("Status"));
         state.go_to(usize::MAX);
     }
 }
@@ -48,7 +50,9 @@ pub fn lesson(ui: &Ui, next: Option<El>) -> Option<El> {
         .label("Lesson")
         .with(el("h2").text(&state.session.scenario.title))
         .with(paragraphs(ui, lesson.0.text("intro")));
-    let card = card.maybe(lesson.0.get("predict").map(|predict| prediction(ui, predict)));
+    // Once the run has been changed, a prediction that was never made has nothing to be about.
+    let is_moot = state.progress.has_watched && state.progress.prediction.is_none() && state.session.can_undo().0;
+    let card = card.maybe(lesson.0.get("predict").filter(|_| !is_moot).map(|predict| prediction(ui, predict)));
     if !state.progress.has_watched {
         let waits = lesson.0.has("predict") && state.progress.prediction.is_none();
         return Some(card.maybe((!waits && !state.player.playing).then(|| {
@@ -60,7 +64,10 @@ pub fn lesson(ui: &Ui, next: Option<El>) -> Option<El> {
         })));
     }
     let commands = (lesson.0.has("commands") && !state.hides_causes()).then(|| {
-        el("div").with(el("h3").text("Take away")).with(el("pre commands").text(lesson.0.text("commands").trim_end()))
+        el("details")
+            .flag("open", state.progress.solved || !lesson.0.has("challenge"))
+            .with(el("summary").text("Commands to take away"))
+            .with(el("pre commands").text(lesson.0.text("commands").trim_end()))
     });
     Some(card.maybe(lesson.0.get("challenge").map(|task| challenge(ui, lesson, task))).maybe(commands).maybe(next))
 }
@@ -84,10 +91,10 @@ fn prediction(ui: &Ui, predict: &Value) -> El {
             pick.prose(option.text("text"))
         }))),
         (prediction, true) => {
-            let answer = ui.state.lesson().and_then(|lesson| lesson.answer(story));
-            // The explanation is for the run that was predicted.
-            let is_same_run = prediction.is_none_or(|(_, then)| then == answer);
-            let verdict = prediction.filter(|_| is_same_run).map(|(picked, _)| {
+            // The answer is for the run that was predicted, and the explanation's figures only fit a run that agrees.
+            let now = ui.state.lesson().and_then(|lesson| lesson.answer(story));
+            let answer = prediction.map_or(now, |(_, then)| then);
+            let verdict = prediction.map(|(picked, _)| {
                 super::badge(if Some(picked) == answer {
                     ("good", "You were right")
                 } else {
@@ -97,7 +104,7 @@ fn prediction(ui: &Ui, predict: &Value) -> El {
             let said = answer.map_or("None of the options, with these settings.", |index| options[index].text("text"));
             section
                 .with(el("p verdict").maybe(verdict).text(" ").with(el("b").prose(said)))
-                .maybe(is_same_run.then(|| paragraphs(ui, predict.text("why"))))
+                .maybe((answer == now && !progress.solved).then(|| paragraphs(ui, predict.text("why"))))
         }
     }
 }
@@ -124,7 +131,10 @@ fn challenge(ui: &Ui, lesson: Lesson, task: &Value) -> El {
                 state.session.undo(false);
             }
             match state.lesson().map(|lesson| lesson.solved(state.session.story())) {
-                Some(Ok(solved)) => state.change(solved, ""),
+                Some(Ok(solved)) => {
+                    state.change(solved, "");
+                    state.player.playing = !state.session.is_at_end();
+                }
                 Some(Err(cause)) => state.fail(cause),
                 None => {}
             }

@@ -172,7 +172,7 @@ impl Card {
         } else {
             String::new()
         };
-        if has_name && !badge.is_empty() {
+        if has_name && height >= 40 && !badge.is_empty() {
             let span = 10 + badge.chars().count() as i32 * 6;
             shapes.push(Shape::rect("badge", Rect::new(width - span - 2, -7, span, 14), 7));
             shapes.push(Shape::label("badge-text middle", width - span / 2 - 2, 4, &badge));

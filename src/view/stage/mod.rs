@@ -3,7 +3,8 @@
 mod budget;
 mod card;
 mod grid;
-mod groups;
+mod group;
+mod layout;
 mod motion;
 mod requests;
 
@@ -14,7 +15,7 @@ use super::{Rect, Shape};
 use crate::cluster::Cluster;
 use crate::insight::Story;
 use crate::model::{Millis, NodeId, PodId};
-use groups::Group;
+use group::Group;
 use std::rc::Rc;
 
 /// With more pods than this, those that look alike are drawn as one path, and do not slide.
@@ -53,7 +54,7 @@ impl Scene {
             (frame.traffic && story.flow().is_some_and(|flow| !flow.spans.is_empty())).then_some(BUDGET_HEIGHT + 8);
         let top = BUDGET_HEIGHT + if gate.is_some() { requests::height(story, frame.width) + 8 } else { 12 };
         let area = Rect::new(0, top, frame.width, frame.height - top);
-        let (groups, mut shapes) = groups::arrange(story, cluster, step, area, frame.by_node);
+        let (groups, mut shapes) = layout::arrange(story, cluster, step, area, frame.by_node);
         shapes.extend(workload.map(|workload| budget::bar(story, cluster, step, workload, frame.width)));
         let mut cards = Vec::new();
         for group in &groups {

@@ -1,6 +1,6 @@
 //! How cards travel between two scenes.
 
-use super::groups::Group;
+use super::group::Group;
 use super::{Card, MOST_CARDS, Scene};
 use crate::cluster::Cluster;
 use crate::model::{PodId, SortedMap};

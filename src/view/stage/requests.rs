@@ -1,6 +1,6 @@
 //! Requests on the stage: where they enter, where they go, and which fail. The dots are decoration.
 
-use super::groups::Group;
+use super::group::Group;
 use super::{Card, colour_class, fitted};
 use crate::insight::Story;
 use crate::insight::narration::requests::label;
@@ -33,9 +33,11 @@ pub fn shapes(
         flow.requests(0, time, &Stream::fails_users),
     );
     let percent = |counts: &dyn Fn(&Stream) -> bool| (rate(streams, counts) * 100.0 / total).round_ties_even() as i32;
-    let status = failing.map_or(format!("{} failed", grouped(failed)), |stream| {
-        format!("{} failed: {}", grouped(failed), label(stream.fate))
-    });
+    let status = match failing {
+        Some(stream) if failed == 0 => format!("failing: {}", label(stream.fate)),
+        Some(stream) => format!("{} failed: {}", grouped(failed), label(stream.fate)),
+        None => format!("{} failed", grouped(failed)),
+    };
     let (title, flowing) = (
         fitted(&flow.front.title(), width / 3, 70),
         if width < 420 { " · ".to_owned() } else { format!(" · {} requests/s · ", grouped(total.round() as u64)) },
@@ -79,7 +81,7 @@ pub fn shapes(
         } else {
             format!("{share}% to {}", fitted(tag, 70, 60))
         };
-        shapes.push(if x < middle {
+        shapes.push(if x < middle && x > 90 || x > width - 90 {
             Shape::label("share faint end", x - 10, bottom - 6, &words)
         } else {
             Shape::label("share faint", x + 10, bottom - 6, &words)
@@ -106,7 +108,7 @@ pub fn shapes(
     shapes
 }
 
-/// Where each version's wire ends: at its column, or among cells, over its pods if they stand in one row.
+/// Where each version's wire ends: at its column, or among cells, over the middle of its pods if they stand in one row.
 fn targets(groups: &[Group], cards: &[Card], width: i32) -> Vec<(Option<SetId>, i32)> {
     if groups.iter().any(|group| group.version.is_some()) {
         return groups
@@ -116,10 +118,12 @@ fn targets(groups: &[Group], cards: &[Card], width: i32) -> Vec<(Option<SetId>, 
             .collect();
     }
     let mut ends: Vec<(Option<SetId>, i32)> = Vec::new();
-    for card in cards.iter().filter(|card| card.state != "terminating").chain(cards) {
-        ends.extend(
-            (!ends.iter().any(|(version, _)| *version == card.version())).then(|| (card.version(), card.rect.middle())),
-        );
+    for version in cards.iter().map(Card::version) {
+        if ends.iter().all(|(known, _)| *known != version) {
+            let own = cards.iter().filter(|card| card.version() == version);
+            let (sum, count) = own.fold((0, 0), |(sum, count), card| (sum + card.rect.middle(), count + 1));
+            ends.push((version, sum / count));
+        }
     }
     let is_crowded =
         ends.iter().any(|(one, x)| ends.iter().any(|(other, near)| one != other && (x - near).abs() < 110));
