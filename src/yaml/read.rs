@@ -35,15 +35,21 @@ pub fn documents(text: &str) -> Vec<Document> {
     let separators = text.match_indices("\n---").map(|(index, _)| index + 1);
     starts.extend(separators.filter(|start| text[start + 3..].chars().next().is_none_or(char::is_whitespace)));
     starts.push(text.len());
-    let (mut found, mut aliased) = (Vec::new(), 0);
+    let (mut found, mut aliased, parsable) = (Vec::new(), 0, without_surrogates(text));
     for span in starts.windows(2).map(|pair| pair[0]..pair[1]) {
-        let mut reader = Reader::new(text, span.clone(), aliased);
+        let mut reader = Reader::new(text, parsable.as_deref().unwrap_or(text), span.clone(), aliased);
         if let Some(root) = reader.document().transpose() {
             found.push(Document { span, root });
         }
         aliased = reader.aliased.min(limits::ALIAS_BYTES);
     }
     found
+}
+
+/// JSON escapes an emoji as two surrogates, which YAML forbids. The parser gets stand-ins of the same length.
+fn without_surrogates(text: &str) -> Option<String> {
+    let is_json = text.trim_start_matches('\u{feff}').trim_start().starts_with('{');
+    is_json.then(|| text.replace("\\ud", "\\u1").replace("\\uD", "\\u1"))
 }
 
 struct Reader<'a> {
@@ -57,8 +63,8 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(text: &'a str, span: Range<usize>, aliased: usize) -> Self {
-        let own = &text[span.clone()];
+    fn new(text: &'a str, parsable: &'a str, span: Range<usize>, aliased: usize) -> Self {
+        let own = &parsable[span.clone()];
         let bytes = if own.is_ascii() { Vec::new() } else { own.char_indices().map(|(byte, _)| byte).collect() };
         Self { text, span, parser: Parser::new_from_str(own), bytes, anchors: SortedMap::default(), aliased }
     }
@@ -79,6 +85,10 @@ impl<'a> Reader<'a> {
         if let Some(action) = template_action(own) {
             let message = "this is an unrendered template ({{ … }}). Render it first, such as with `helm template`";
             at(self.span.start + action, message)
+        } else if line.starts_with("```") {
+            at(offset, "this is a Markdown fence. Leave out the lines of backquotes")
+        } else if let Some(colon) = own.find(":\u{a0}") {
+            at(self.span.start + colon, "a no-break space follows the colon, and YAML allows only a plain one")
         } else if indent.contains('\t') {
             at(offset, "a tab indents this line, and YAML allows only spaces")
         } else if indent.contains('\u{a0}') {
@@ -124,9 +134,12 @@ impl<'a> Reader<'a> {
         let (content, anchor, weight, depth) = match event {
             Event::Scalar(text, style, anchor, tag) => {
                 let is_text = style != ScalarStyle::Plain || tag.is_some_and(|tag| tag.suffix == "str");
-                let value = if is_text { Value::from(&*text) } else { scalar::resolve(&text) };
-                let weight = if value.is_null() && level == 0 { 0 } else { text.len() + 8 };
                 span.end = scalar_end(self.text, &span, style);
+                let written =
+                    self.text.get(span.clone()).filter(|written| written.starts_with('"') && written.contains("\\u"));
+                let value = written.and_then(|json| serde_json::from_str(json).ok());
+                let value = value.unwrap_or_else(|| if is_text { Value::from(&*text) } else { scalar::resolve(&text) });
+                let weight = if value.is_null() && level == 0 { 0 } else { text.len() + 8 };
                 (Content::Scalar(value), anchor, weight, 0)
             }
             Event::Alias(anchor) => {

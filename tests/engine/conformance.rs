@@ -50,5 +50,5 @@ fn the_engine_does_what_kubernetes_did() {
     let files = std::fs::read_dir("tests/conformance/cases").unwrap().map(|file| file.unwrap().path());
     let cases: Vec<_> = files.filter(|path| path.extension().unwrap() == "yaml").collect();
     let differences: Vec<String> = cases.iter().filter_map(|case| difference(case)).collect();
-    assert!(cases.len() >= 145 && differences.is_empty(), "{}", differences.join("\n"));
+    assert!(cases.len() >= 189 && differences.is_empty(), "{}", differences.join("\n"));
 }

@@ -147,3 +147,16 @@ fn the_map_finds_the_fastest_settings_within_the_limits_or_says_why_not() {
     assert_has(&patched, &["maxSurge: 2", "minReadySeconds: 18", "seconds: 2", "readinessProbe"]);
     assert_has(&swept(web(4), limits).best().unwrap_err(), &["failed requests"]);
 }
+
+#[test]
+fn json_may_escape_an_emoji_as_two_surrogates() {
+    let text = r#"{"note": "\ud83d\uDE80 \\ud8 \ud55c"}"#;
+    assert_eq!(rollout::yaml::documents(text)[0].root.as_ref().unwrap().value()["note"], "🚀 \\ud8 한");
+}
+
+#[test]
+fn text_copied_from_a_page_is_refused_by_its_cause() {
+    let cause = |text: &str| Bundle::read("file", text).first_problem().to_string();
+    assert_has(&cause("```yaml\nkind: Deployment\n```"), &["line 1", "Markdown fence"]);
+    assert_has(&cause("apiVersion: apps/v1\nkind:\u{a0}Deployment\nspec: {}"), &["line 2", "no-break space"]);
+}

@@ -85,7 +85,9 @@ impl<'a> Kubelet<'a> {
 
     /// Brings every bound pod to where it should be at `now`, in ms of the case's time.
     pub fn sweep(&mut self, now: u64) -> Result<()> {
-        let pods = self.plane.list("/api/v1", self.namespace, "pods")?;
+        let mut pods = self.plane.list("/api/v1", self.namespace, "pods")?;
+        // Changes of one instant arrive one by one. With bad news first, no controller acts on a pod that is about to fail.
+        pods.sort_by_key(|pod| !pod.flag("status.containerStatuses[0].ready"));
         pods.iter().filter(|pod| pod.has("spec.nodeName")).try_for_each(|pod| self.tend(pod, now))
     }
 

@@ -1,0 +1,48 @@
+format: 1
+title: Seeded updates, faults, scaling and undos of a DaemonSet
+nodes: 3
+images:
+  '*':
+    pullSeconds: 5
+    bootSeconds: 0
+    stopSeconds: 5
+  web:fading:
+    fault: unready
+    afterSeconds: 10
+  web:missing:
+    fault: image-pull
+  web:slow:
+    pullSeconds: 10
+    stopSeconds: 10
+  web:unwell:
+    fault: never-ready
+files:
+  web.yaml: |
+    apiVersion: apps/v1
+    kind: DaemonSet
+    metadata: {name: web}
+    spec:
+      updateStrategy: {}
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec:
+          containers:
+          - name: app
+            image: web:v1
+            readinessProbe: {httpGet: {port: 80}, periodSeconds: 5, failureThreshold: 2}
+script: |
+  kubectl apply -f web.yaml
+  sleep 10
+  kubectl set image daemonset/web app=web:slow
+  sleep 5
+  kubectl set image daemonset/web app=web:v2
+  sleep 5
+  kubectl rollout restart daemonset/web
+  sleep 10
+  kubectl set image daemonset/web app=web:unwell
+  sleep 5
+  kubectl set image daemonset/web app=web:v2
+  sleep 5
+  kubectl rollout status daemonset/web --watch=false
+  kubectl rollout history daemonset/web
