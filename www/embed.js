@@ -110,7 +110,8 @@ class RolloutPlayground extends HTMLElement {
     const { sliders, panels, editor, faults } = this.#options();
     const parts = new Set([...panels.map((panel) => (panel in HEIGHTS ? panel : "tabs")), editor && "editor", faults && "faults"]);
     const height = Object.entries(HEIGHTS).reduce((sum, [part, more]) => sum + (parts.has(part) ? more : 0), 500 + 56 * Math.ceil((sliders?.length ?? 4) / 2));
-    this.#sheet.replaceSync(`:host{display:block;overflow:auto;height:var(--rollout-height,${height}px)}@media(max-width:560px){:host{height:var(--rollout-height,${height + 170}px)}}`);
+    const fills = this.hasAttribute("from-address") ? "--rollout-height:calc(100vh - 16px)" : "";
+    this.#sheet.replaceSync(`:host{display:block;overflow:auto;height:var(--rollout-height,${height}px);${fills}}@media(max-width:560px){:host{height:var(--rollout-height,${height + 170}px)}}`);
     this.followTheme();
     if (name === "lesson" || name === "src") this.#text = undefined;
     if (name !== "theme" && this.#loading) this.load(this.#text).catch(() => {});
@@ -177,7 +178,7 @@ class RolloutPlayground extends HTMLElement {
       this.#root.remove();
       [this.#root, this.#mounted, this.#text, this.#fallback.hidden] = [root, mounted, given, true];
       this.#shadow.append(root);
-      this.followTheme();
+      this.attributeChangedCallback("theme");
       mounted.show(this.#isVisible);
     }
     unwanted?.destroy();
@@ -191,6 +192,7 @@ class RolloutPlayground extends HTMLElement {
     const notice = Object.assign(document.createElement("p"), { role: "alert", textContent: message });
     this.#fallback.replaceChildren(notice, ...(text ? [Object.assign(document.createElement("pre"), { textContent: text })] : []), document.createElement("slot"));
     this.#root.remove();
+    this.#sheet.replaceSync(":host{display:block}");
     [this.#mounted, this.#fallback.hidden] = [undefined, false];
   }
 

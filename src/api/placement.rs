@@ -6,7 +6,7 @@ use crate::model::{Labels, Millis, SECOND};
 use serde_json::Value;
 
 pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
-const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
+pub const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
 pub const HOSTNAME: &str = "kubernetes.io/hostname";
 pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
 pub const NOT_READY: &str = "node.kubernetes.io/not-ready";

@@ -43,7 +43,10 @@ pub fn format(thousandths: i64, binary: bool) -> String {
 
 /// An amount of a named resource, in the units usual for it.
 pub fn of(resource: &str, thousandths: i64) -> String {
-    format(thousandths, (resource.ends_with("memory") || resource.ends_with("storage")) && thousandths % 1_024_000 == 0)
+    format(
+        thousandths,
+        ["memory", "storage", "hugepages"].iter().any(|bytes| resource.contains(bytes)) && thousandths % 1_024_000 == 0,
+    )
 }
 
 /// The spelling that the API server stores: `0.5` becomes `500m`.

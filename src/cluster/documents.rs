@@ -80,3 +80,10 @@ fn pod_document(pod: &Pod) -> Value {
         ("spec", pod.template.doc.at("spec").clone()),
     ])
 }
+
+/// Whether an annotation repeats its whole object, as kubectl's does and other deploy tools' do.
+pub fn holds_a_copy(key: &str, value: &Value) -> bool {
+    key == LAST_APPLIED
+        || key.ends_with("/original")
+        || value.text("").starts_with('{') && value.text("").contains("\"kind\"")
+}

@@ -15,8 +15,8 @@ mod writes;
 
 pub use admission::Usage;
 pub use agenda::{Agenda, Target};
-pub use documents::{CHANGE_CAUSE, HASH_LABEL, LAST_APPLIED, REVISION, is_bookkeeping};
-pub use node::{Misfit, Node, NodeHealth, Unfit};
+pub use documents::{CHANGE_CAUSE, HASH_LABEL, LAST_APPLIED, REVISION, holds_a_copy, is_bookkeeping};
+pub use node::{Misfit, Node, NodeHealth, Residents, Topology, Unfit};
 pub use object::{Autoscaler, Object, Ref, Row};
 pub use pod::{Container, Exit, Naming, Phase, Pod, Prober};
 pub use set::{Condition, Progress, Set, Status, Tally};
@@ -57,6 +57,8 @@ pub struct Cluster {
     names: Rc<SortedMap<String, ObjectId>>,
     templates: SortedMap<u64, Rc<Template>>,
     usage: SortedMap<Rc<str>, Usage>,
+    /// By label, worked out when first asked for after a node has changed.
+    topologies: std::cell::RefCell<SortedMap<String, Rc<Topology>>>,
     quotas: Vec<ObjectId>,
     daemon_sets: Vec<SetId>,
     /// Sets whose last attempt to create a pod was refused.

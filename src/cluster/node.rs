@@ -3,7 +3,7 @@
 use super::{Cluster, Pod, Row, Target, Template};
 use crate::api::placement::Taint;
 use crate::api::{Kind, Resources};
-use crate::model::{Labels, Millis, NodeId, ObjectId};
+use crate::model::{Labels, Millis, NodeId, ObjectId, SortedMap};
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -69,6 +69,18 @@ pub struct Misfit {
     pub message: Rc<str>,
 }
 
+/// The domains that one label divides the nodes into.
+pub struct Topology {
+    pub domains: usize,
+    pub of_node: Vec<Option<u32>>,
+}
+
+impl Residents {
+    pub fn is_like(&self, labels: &Rc<Labels>, template: &Rc<Template>) -> bool {
+        Rc::ptr_eq(&self.labels, labels) && Rc::ptr_eq(&self.template, template)
+    }
+}
+
 impl Node {
     pub fn capacity(&self, resource: &str) -> Option<i64> {
         let unlimited = ["cpu", "memory", "pods", "ephemeral-storage"].contains(&resource);
@@ -83,7 +95,7 @@ impl Node {
     pub(super) fn host(&mut self, pod: &Pod, labels: &Rc<Labels>, active: bool, sign: i32) {
         self.requested.add(&pod.template.spec.requests, sign.into());
         self.pod_count = self.pod_count.wrapping_add_signed(sign);
-        let alike = |group: &Residents| Rc::ptr_eq(&group.labels, labels) && Rc::ptr_eq(&group.template, &pod.template);
+        let alike = |group: &Residents| group.is_like(labels, &pod.template);
         let index = self.residents.iter().position(alike).unwrap_or_else(|| {
             let (namespace, labels, template) = (pod.namespace.clone(), labels.clone(), pod.template.clone());
             self.residents.push(Residents { namespace, labels, template, pods: 0, active: 0 });
@@ -125,7 +137,24 @@ impl Cluster {
         self.agenda.no_later_than(Target::Node(id), self.now, true);
     }
 
+    pub fn topology(&self, label: &str) -> Rc<Topology> {
+        if let Some(known) = self.topologies.borrow().get(label) {
+            return known.clone();
+        }
+        let (mut numbers, mut of_node) = (SortedMap::<&str, u32>::default(), Vec::new());
+        for node in &self.nodes {
+            let name = node.labels.value(label).filter(|_| !node.gone);
+            let number = name.map(|name| numbers.get(name).copied().unwrap_or(numbers.len() as u32));
+            name.zip(number).into_iter().for_each(|(name, number)| numbers.insert(name, number));
+            of_node.push(number);
+        }
+        let topology = Rc::new(Topology { domains: numbers.len(), of_node });
+        self.topologies.borrow_mut().insert(label.to_owned(), topology.clone());
+        topology
+    }
+
     fn node_changed(&mut self, id: NodeId) {
+        self.topologies.take();
         self.scheduler_due = true;
         for set in &self.daemon_sets {
             self.sets[set.index()].notes.slots.touched_slots.push(id.index());

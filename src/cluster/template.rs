@@ -50,12 +50,20 @@ impl Template {
         &self.spec.app().image
     }
 
-    /// Leaves out `env`, so that a link, which redacts its values, shows the same names.
+    /// Leaves out whatever a link may redact, so that it shows the same names.
     pub(super) fn name_seed(&self) -> u64 {
-        let mut doc = self.doc.clone();
-        for list in ["spec.initContainers", "spec.containers"] {
-            doc.list_mut(list).iter_mut().for_each(|container| drop(container.take_at("env")));
+        fn strip(value: &mut Value) {
+            for key in ["env", "args", "command", "httpHeaders"] {
+                value.take_at(key);
+            }
+            match value {
+                Value::Object(map) => map.values_mut().for_each(strip),
+                Value::Array(items) => items.iter_mut().for_each(strip),
+                _ => {}
+            }
         }
+        let mut doc = self.doc.clone();
+        strip(&mut doc["spec"]);
         random::hash(&doc.to_string())
     }
 

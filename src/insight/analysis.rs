@@ -69,7 +69,13 @@ impl Analysis {
         let run = &self.run;
         Some(flow.get_or_init(|| {
             let excerpt = self.relevant.excerpt(&run.journal, &front.workloads);
-            Flow::integrate(run.cluster(), &excerpt, front.clone(), &run.scenario.traffic, run.origin, self.end())
+            let mut flow =
+                Flow::integrate(run.cluster(), &excerpt, front.clone(), &run.scenario.traffic, run.origin, self.end());
+            if let Some(closed) = front.closed(run.cluster(), run.entries()) {
+                flow.spans.retain(|(at, _)| *at < closed);
+                flow.spans.push((closed, Vec::new()));
+            }
+            flow
         }))
     }
 
@@ -109,6 +115,12 @@ impl Story {
         let stage = flow.map(|flow| flow.front.workloads.clone()).unwrap_or_default();
         let focus = workload.map(|workload| Focus::of(&run.scenario, &run.cluster()[workload]));
         Self { steps: steps::read(run, &stage, flow), workload, focus, stage, analysis }
+    }
+
+    /// With every workload on stage, for a narration that leaves none out.
+    pub fn of_all(analysis: Rc<Analysis>) -> Self {
+        let (story, stage) = (Self::new(analysis.clone(), None), analysis.workloads.clone());
+        Self { steps: steps::read(&analysis.run, &stage, story.flow()), stage, ..story }
     }
 
     pub fn run(&self) -> &Run {

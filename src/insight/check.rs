@@ -26,6 +26,8 @@ pub struct Entry {
     pub detail: String,
     pub command: Option<String>,
     pub mends: Vec<String>,
+    #[serde(skip)]
+    field: Option<String>,
 }
 
 impl Report {
@@ -40,7 +42,7 @@ impl Report {
 }
 
 fn entry(code: &'static str, title: String, detail: String) -> Entry {
-    Entry { code, title, detail, command: None, mends: Vec::new() }
+    Entry { code, title, detail, command: None, mends: Vec::new(), field: None }
 }
 
 pub fn bundle(bundle: &Bundle, limits: &Limits) -> Vec<Report> {
@@ -58,7 +60,16 @@ fn workload(bundle: &Bundle, candidate: &Candidate, limits: &Limits) -> Report {
         ));
     }
     let analysis = Analysis::new(bundle.scenario(candidate, crate::yaml::to_text), &FULL);
-    scenario(&analysis, limits).pop().unwrap_or_else(|| Report::invalid(Summary::default()))
+    let mut report = scenario(&analysis, limits).pop().unwrap_or_else(|| Report::invalid(Summary::default()));
+    // The run counted lines from the workload's own document, and the reader has the whole file.
+    for Entry { detail, field, .. } in &mut report.findings {
+        if let Some(line) = field.as_ref().and_then(|field| bundle.line(candidate, field))
+            && let Some((before, after)) = detail.split_once("(line ")
+        {
+            *detail = format!("{before}(line {line}{}", after.trim_start_matches(|c: char| c.is_ascii_digit()));
+        }
+    }
+    report
 }
 
 pub fn scenario(analysis: &Analysis, limits: &Limits) -> Vec<Report> {
@@ -73,6 +84,7 @@ pub fn report(analysis: &Analysis, workload: SetId, limits: &Limits) -> Report {
     }
     let told = |finding: Finding| Entry {
         command: finding.command.clone(),
+        field: finding.field.clone(),
         mends: analysis
             .mends(workload, &finding)
             .into_iter()

@@ -31,6 +31,7 @@ impl Analysis {
         all.extend(review.failed_requests());
         all.extend(
             [
+                review.missed_deadline(),
                 review.replicas_trap(),
                 review.idle_retry(),
                 review.all_at_once(),
@@ -55,6 +56,11 @@ impl Review<'_> {
         let last = || analysis.diagnose(analysis.run.cluster(), analysis.end(), self.workload);
         match analysis.summary(self.workload).outcome {
             Outcome::Stuck => last(),
+            Outcome::Manual => {
+                let cluster = analysis.run.cluster();
+                let told = super::narration::waiting(cluster, self.workload, cluster[self.workload].notes.wait?);
+                Some(note("manual", told.title, told.detail, Vec::new()))
+            }
             Outcome::Degraded => last().or_else(|| {
                 at(track
                     .samples
@@ -99,7 +105,14 @@ impl Review<'_> {
             Edit::Turn(Knob::MaxSurge, Amount::Pods(1)),
             Edit::Turn(Knob::MaxUnavailable, Amount::Pods(0)),
         ];
+        let lists_unready =
+            || run.cluster().objects.iter().any(|object| object.doc.flag("spec.publishNotReadyAddresses"));
         match fate {
+            Fate::Lost(App::Booting) if set.template.spec.app().readiness.is_some() && lists_unready() => (
+                "requests-booting",
+                Vec::new(),
+                " It has a readiness probe, but its Service sets `publishNotReadyAddresses`. Give clients a Service without that.",
+            ),
             Fate::Lost(App::Booting) => (
                 "requests-booting",
                 vec![Candidate::edit("Add a readiness probe", goal, vec![Edit::readiness_probe(doc)])],
@@ -151,6 +164,21 @@ impl Review<'_> {
             Fate::Error => ("requests-errors", Vec::new(), ""),
             _ => ("requests-lost", Vec::new(), ""),
         }
+    }
+
+    /// A rollout that is only slow, and that a pipeline would give up on.
+    fn missed_deadline(&self) -> Option<Finding> {
+        self.analysis.track(self.workload).completed?;
+        let is_own =
+            |(_, fact): &(u64, &Fact)| matches!(fact, Fact::TimedOut { workload, .. } if *workload == self.workload);
+        let (at, Fact::TimedOut { seconds, .. }) = self.facts().find(is_own)? else { return None };
+        let text = format!(
+            "It makes no progress for {seconds} s, so `kubectl rollout status` fails, although the pods come up later."
+        );
+        let longer = Edit::Field("spec.progressDeadlineSeconds".into(), seconds.saturating_mul(4).into());
+        let mend = Candidate::edit("Allow four times as long", Goal::Clear("deadline"), vec![longer]);
+        let is_unaided = !self.facts().any(|(later, fact)| later > at && matches!(fact, Fact::Command { .. }));
+        is_unaided.then(|| note("deadline", "The progress deadline passes on the way".into(), text, vec![mend]))
     }
 
     /// An apply that undoes what an autoscaler or `kubectl scale` had set.
@@ -277,8 +305,10 @@ impl Review<'_> {
 
     fn beyond_ceiling(&self) -> Option<Finding> {
         let samples = self.analysis.track(self.workload).samples.iter();
+        // After scaling down, pods outnumber the ceiling for no fault of a rollout.
+        let highest = samples.clone().map(|sample| sample.budget.ceiling).max()?;
         let peak = samples
-            .filter(|sample| sample.pods() > sample.budget.ceiling && sample.budget.ceiling > 0)
+            .filter(|sample| sample.pods() > highest && sample.budget.ceiling > 0)
             .max_by_key(|sample| sample.pods())?;
         let text = format!(
             "The ceiling is {}, but terminating pods don't count against it. They still hold CPU, memory and quota.",

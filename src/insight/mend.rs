@@ -108,6 +108,7 @@ impl Analysis {
                 };
                 (
                     after.outcome != Outcome::Invalid
+                        && (since(0) > 0 || after.failed_requests < before.failed_requests)
                         && (no_worse || fate == Fate::Lost(crate::model::App::Booting))
                         && since(if from == 0 { 0 } else { later }) == 0,
                     result,

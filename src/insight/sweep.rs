@@ -134,10 +134,11 @@ pub fn catches_crash(scenario: &Scenario, focus: &Focus, toolbox: &'static Toolb
     !first_batch_is_all && !run.entries().iter().any(|entry| passes(&entry.fact))
 }
 
-pub fn default_axes(kind: SetKind) -> [Knob; 2] {
-    match kind {
+pub fn default_axes(scenario: &Scenario, focus: &Focus) -> [Knob; 2] {
+    match focus.kind {
         SetKind::Deployment => [Knob::MaxSurge, Knob::MaxUnavailable],
         SetKind::DaemonSet => [Knob::MaxUnavailable, Knob::MinReadySeconds],
+        _ if focus.has_working_hook(scenario) => [Knob::MinReadySeconds, Knob::Replicas],
         _ => [Knob::MinReadySeconds, Knob::PreStop],
     }
 }
@@ -256,7 +257,14 @@ impl Sweep {
                 cell.summary.most_pods,
             )
         };
-        let nearest = complete().min_by_key(rank).ok_or("No settings on this map complete the rollout.")?;
+        let nearest = complete().min_by_key(rank).ok_or_else(|| {
+            match self.cells.iter().any(|cell| cell.summary.outcome == Outcome::Manual) {
+                true => {
+                    "No settings complete the rollout, as it waits for a person: it is paused, partitioned or OnDelete."
+                }
+                false => "No settings on this map complete the rollout.",
+            }
+        })?;
         let Some(breach) = nearest.broken.first() else { return Ok(nearest) };
         let is_universal = complete().all(|cell| cell.broken.iter().any(|other| other.limit == breach.limit));
         let verdict = if is_universal {

@@ -23,6 +23,8 @@ pub struct Env {
     pub variables: SortedMap<String, String>,
     /// From `kubectl config set-context --current --namespace`.
     pub namespace: Option<String>,
+    /// `$?`.
+    pub exit: u8,
 }
 
 #[derive(Clone, Default)]

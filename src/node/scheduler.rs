@@ -49,7 +49,7 @@ fn choose(cluster: &Cluster, pod: &Pod) -> Result<NodeId, Rc<Misfit>> {
     for (index, node) in candidates.map(|index| (index, &cluster.nodes[index])).filter(|(_, node)| !node.gone) {
         filter(pod, node, &mut found);
         if found.is_empty() {
-            match neighbours.judge(node) {
+            match neighbours.judge(index) {
                 // Stated preferences first, then away from its own workload, then the emptier node.
                 Ok(score) => {
                     let rank =

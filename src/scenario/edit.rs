@@ -3,7 +3,7 @@
 use super::{Focus, NodeGroup, Scenario};
 use crate::api::json::object;
 use crate::api::{Amount, Json, SetKind};
-use crate::model::BehaviourSpec;
+use crate::model::{BehaviourSpec, Fault};
 use crate::yaml;
 use serde_json::Value;
 
@@ -181,7 +181,12 @@ impl Scenario {
                     .next
                     .clone()
                     .ok_or("no file brings in a new version; give its image a behaviour under `images`")?;
-                self.versions.insert(file, spec.clone());
+                let fault = spec.fault.or(self
+                    .images
+                    .get(focus.doc(self).at(APP).text("image"))
+                    .and_then(|rule| rule.fault)
+                    .map(|_| Fault::None));
+                self.versions.insert(file, BehaviourSpec { fault, ..spec.clone() });
                 self.versions.retain(|spec| *spec != BehaviourSpec::default());
             }
             Edit::Nodes(groups) => self.nodes = NodeGroup::write(groups),
@@ -206,7 +211,9 @@ impl Scenario {
 
     fn set_pre_stop(&mut self, focus: &Focus, seconds: u32) -> Result<(), String> {
         let (hook, grace) = (format!("{APP}.lifecycle.preStop"), format!("{POD}.terminationGracePeriodSeconds"));
-        if seconds == 0 {
+        if focus.has_working_hook(self) {
+            return Err("its preStop hook does more than sleep, so change that by hand".to_owned());
+        } else if seconds == 0 {
             return self.set_field(focus, &hook, &Value::Null);
         } else if i64::from(seconds) >= focus.doc(self).at(&grace).as_i64().unwrap_or(30) {
             self.set_field(focus, &grace, &seconds.saturating_add(10).into())?;

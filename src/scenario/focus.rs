@@ -60,6 +60,15 @@ impl Focus {
         self.file().and_then(|file| self.item(scenario, file)).map_or(&Value::Null, |item| &item.doc)
     }
 
+    /// Whether its preStop hook does more than sleep, so that a sleep must not take its place.
+    pub fn has_working_hook(&self, scenario: &Scenario) -> bool {
+        let hook = self.doc(scenario).at(super::APP).at("lifecycle.preStop");
+        let command = hook.texts("exec.command").join(" ");
+        let mut rest = command.split(' ').skip_while(|word| word.ends_with("sh") || *word == "-c");
+        let only_sleeps = rest.next().is_some_and(|word| word.ends_with("sleep")) && rest.count() == 1;
+        !hook.is_null() && !hook.has("sleep") && !only_sleeps
+    }
+
     /// The line of a field in a file, if the field is written there.
     pub fn line(&self, scenario: &Scenario, file: &str, path: &str) -> Option<usize> {
         self.item(scenario, file).filter(|item| item.doc.has(path)).map(|item| scenario.files[file].line(item, path))

@@ -97,6 +97,9 @@ impl Machine {
                 (job.watch, any_ended) = (None, true);
             }
             job.exit = out.exit;
+            if job.watch.is_none() && !self.statements[job.statement].background {
+                self.env.exit = out.exit;
+            }
             lines.update(job.statement, self.cluster.now, out);
         }
         any_ended || self.cluster.log.len() > facts
@@ -132,6 +135,7 @@ impl Machine {
             out.fail("a script has no editor: use `kubectl patch` or `kubectl apply`, or type this in the terminal");
         }
         out.watch.take_if(|watch| watch.endless);
+        self.env.exit = out.exit;
         if out.acted && !self.cluster.log.is_empty() || out.skipped || out.exit != 0 && exit == 0 {
             self.cluster
                 .log

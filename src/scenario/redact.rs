@@ -3,7 +3,7 @@
 use super::Scenario;
 use crate::api::Json;
 use crate::api::json::plain;
-use crate::cluster::LAST_APPLIED;
+use crate::cluster::holds_a_copy;
 use crate::kubectl::shell;
 use crate::yaml::{self, Node};
 use std::ops::Range;
@@ -15,6 +15,9 @@ pub enum Destination {
     /// A link, a snippet or an export, which also leaves out imported settings.
     Elsewhere,
 }
+
+/// An imported argument with one of these in it is taken to be private, and so is the value after such a flag.
+const PRIVATE_WORDS: [&str; 6] = ["passw", "token", "secret", "credential", "api-key", "apikey"];
 
 struct Redactor {
     hides_settings: bool,
@@ -86,19 +89,32 @@ impl Redactor {
             .map(|pair| pair.value.value().owned(""))
             .unwrap_or_default();
         let in_secret = in_secret || kind == "Secret";
+        if kind == "Secret" || self.hides_settings && (kind == "ConfigMap" || key == "env" && !node.items().is_empty())
+        {
+            cuts.extend(comments(node, text).into_iter().map(|comment| (comment, String::new())));
+        }
+        if self.hides_settings && ["args", "command"].contains(&key) {
+            self.cut_arguments(node, text, cuts);
+        }
+        // Nothing acts on a custom resource, and its spec could hold anything.
+        let group = node.follow("apiVersion").node.value().owned("");
+        let is_foreign =
+            self.hides_settings && group.contains('.') && !group.contains(".k8s.io/") && key != "ownerReferences";
         for pair in node.pairs() {
             let is_data = ["data", "stringData", "binaryData"].contains(&pair.key.as_str())
                 && (kind == "Secret" || kind == "ConfigMap" && self.hides_settings);
-            let is_setting = self.hides_settings && key == "env" && pair.key == "value";
+            let is_setting = self.hides_settings && ["env", "httpHeaders"].contains(&key) && pair.key == "value";
+            let is_copy = key == "annotations"
+                && (in_secret || self.hides_settings && holds_a_copy(&pair.key, &pair.value.value()));
             if is_data && pair.value.depth > 0 {
                 pair.value
                     .pairs()
                     .iter()
-                    .for_each(|entry| self.cut(entry, (kind == "Secret").then_some(""), text, cuts));
-            } else if is_data || pair.key == LAST_APPLIED && (in_secret || self.hides_settings) {
-                self.cut(pair, Some(""), text, cuts);
+                    .for_each(|entry| self.cut(&entry.value, (kind == "Secret").then_some(""), text, cuts));
+            } else if is_data || is_copy || is_foreign && pair.key == "spec" {
+                self.cut(&pair.value, Some(""), text, cuts);
             } else if is_setting {
-                self.cut(pair, None, text, cuts);
+                self.cut(&pair.value, None, text, cuts);
             } else {
                 self.walk(&pair.value, &pair.key, in_secret, text, cuts);
             }
@@ -106,8 +122,22 @@ impl Redactor {
         node.items().iter().for_each(|item| self.walk(item, key, in_secret, text, cuts));
     }
 
-    fn cut(&mut self, pair: &yaml::Pair, fixed: Option<&str>, text: &str, cuts: &mut Vec<(Range<usize>, String)>) {
-        let (value, span) = (plain(&pair.value.value()), pair.value.origin.clone());
+    fn cut_arguments(&mut self, list: &Node, text: &str, cuts: &mut Vec<(Range<usize>, String)>) {
+        let mut follows_flag = false;
+        for item in list.items() {
+            let word = plain(&item.value()).to_ascii_lowercase();
+            // A script that sleeps may be a preStop hook, whose time the run depends on.
+            let is_private = PRIVATE_WORDS.iter().any(|private| word.contains(private)) && !word.contains("sleep ");
+            let is_flag = word.starts_with('-') && !word.contains('=');
+            if !is_flag && (is_private || follows_flag) {
+                self.cut(item, None, text, cuts);
+            }
+            follows_flag = is_flag && is_private;
+        }
+    }
+
+    fn cut(&mut self, node: &Node, fixed: Option<&str>, text: &str, cuts: &mut Vec<(Range<usize>, String)>) {
+        let (value, span) = (plain(&node.value()), node.origin.clone());
         if value.is_empty() || value.starts_with("redacted-") && fixed.is_none() {
             return self.hidden.extend((!value.is_empty() && !self.hidden.contains(&value)).then_some(value));
         }
@@ -146,4 +176,30 @@ impl Redactor {
         }
         redacted
     }
+}
+
+/// The comments from a node's first line to its last, which often hold an earlier value.
+fn comments(node: &Node, text: &str) -> Vec<Range<usize>> {
+    fn scalars(node: &Node, all: &mut Vec<Range<usize>>) {
+        all.extend((node.depth == 0).then(|| node.span.clone()));
+        if node.span == node.origin {
+            node.pairs()
+                .iter()
+                .filter(|pair| !pair.merged)
+                .for_each(|pair| (all.push(pair.key_span.clone()), scalars(&pair.value, all)).1);
+            node.items().iter().for_each(|item| scalars(item, all));
+        }
+    }
+    let line_end = |from: usize| from + text[from..].find(['\r', '\n']).unwrap_or(text.len() - from);
+    let (mut written, mut found, mut from) = (Vec::new(), Vec::new(), node.span.start);
+    scalars(node, &mut written);
+    for span in written.into_iter().chain(std::iter::once(line_end(node.span.end)..text.len())) {
+        while let Some(hash) = text.get(from..span.start).and_then(|gap| gap.find(['#', '"', '\''])).map(|at| from + at)
+        {
+            from = line_end(hash);
+            found.extend(text[hash..].starts_with('#').then_some(hash..from));
+        }
+        from = from.max(span.end);
+    }
+    found
 }

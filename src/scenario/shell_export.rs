@@ -14,6 +14,11 @@ impl Scenario {
         text += "# Read this first: it changes the cluster of your current kubectl context.\n";
         text +=
             "# Real images decide how pods behave, so put in images that exist. Simulated faults are comments here.\n";
+        if scenario.files.iter().any(|(name, file)| file.text != self.file(name) || file.text.contains("\"redacted-"))
+            || scenario.setup.lines().chain(scenario.script.lines()).ne(self.setup.lines().chain(self.script.lines()))
+        {
+            text += "echo 'Private values were left out of this script. Put them back, then delete this line.' >&2; exit 1\n";
+        }
         text += "cd \"$(mktemp -d)\" || exit\n";
         for (name, file) in scenario.files.iter() {
             if !is_plain_name(name) {

@@ -2,8 +2,8 @@
 
 use super::routing::{self, Rule};
 use crate::api::{Json, Selector};
-use crate::cluster::Cluster;
-use crate::model::{Entry, Fact, SetId};
+use crate::cluster::{Cluster, Object};
+use crate::model::{Entry, Fact, Millis, SetId};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,6 +96,25 @@ impl Front {
             Self { gate, namespace: set.namespace.clone(), name: name.to_string(), services: names, workloads }
         };
         workloads.iter().map(front).collect()
+    }
+
+    /// When it was deleted for good, after which nobody calls it. An implied Service goes with its workload.
+    pub fn closed(&self, cluster: &Cluster, facts: &[Entry]) -> Option<Millis> {
+        let kind = match &self.gate {
+            Gate::Implied(_) => cluster[*self.workloads.first()?].kind.name(),
+            Gate::Service => "Service",
+            Gate::Route { kind, .. } => kind,
+        };
+        let is_it = |object: &Object| {
+            *object.name == *self.name && object.namespace == self.namespace && object.kind.name == kind
+        };
+        if cluster.objects.iter().any(|object| !object.gone && is_it(object)) {
+            return None;
+        }
+        facts
+            .iter()
+            .rfind(|entry| matches!(entry.fact, Fact::Wrote { object, .. } if is_it(&cluster[object])))
+            .map(|entry| entry.at)
     }
 
     /// `Service web`.

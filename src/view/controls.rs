@@ -78,7 +78,7 @@ pub fn slider(session: &Session, knob: Knob) -> Option<Slider> {
         _ => Amount::Percent((number.min(replicas) * 100).div_ceil(replicas.max(1))),
     };
     let note = match knob {
-        _ if strategy == Some(Strategy::Rolling { surge: Amount::Pods(0), unavailable: Amount::Pods(0) })
+        _ if matches!(strategy, Some(Strategy::Rolling { surge, unavailable }) if surge.rounded_up(100) == 0 && unavailable.rounded_up(100) == 0)
             && knob.takes_percent() =>
         {
             (String::new(), "both can't be 0".to_owned())
@@ -149,7 +149,10 @@ pub const PRESETS: [Preset; 13] = [
 pub const COMMON_PRESETS: usize = 5;
 
 pub fn behaviour(scenario: &Scenario, focus: &Focus) -> BehaviourSpec {
-    focus.next.as_ref().and_then(|file| scenario.versions.get(file)).cloned().unwrap_or_default()
+    let mut spec = focus.next.as_ref().and_then(|file| scenario.versions.get(file)).cloned().unwrap_or_default();
+    let of_image = scenario.images.get(focus.doc(scenario).at(APP).text("image"));
+    spec.fault = spec.fault.or(of_image.and_then(|rule| rule.fault)).filter(|fault| *fault != Fault::None);
+    spec
 }
 
 impl Preset {

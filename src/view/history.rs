@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::api::Json;
-use crate::cluster::{CHANGE_CAUSE, Set};
+use crate::cluster::{CHANGE_CAUSE, Progress, Set};
 use crate::model::{Fact, Millis, SetId, sorted::sort_by};
 use serde_json::Value;
 
@@ -69,7 +69,18 @@ pub fn badge(set: &Set) -> (&'static str, &'static str) {
         _ if set.spec.paused => ("info", "Paused"),
         Some(_) if set.notes.rolling => ("warn", "Rolling out"),
         _ if set.status.observed < set.generation => ("warn", "Rolling out"),
-        _ => ("good", "Settled"),
+        Some(_) => ("warn", "Settled"),
+        None => ("good", "Settled"),
+    }
+}
+
+/// The badge, unless something is wrong that it would gloss over.
+pub fn headline(set: &Set) -> (&'static str, &'static str) {
+    let is_overdue = set.status.progress() == Some(Progress::TimedOut);
+    match badge(set) {
+        ("warn", "Settled") if set.tally.available < set.replicas => ("bad", "Short of pods"),
+        (_, "Rolling out") if is_overdue => ("bad", "Past its deadline"),
+        other => other,
     }
 }
 

@@ -4,8 +4,8 @@ use crate::api::manifest::Problem;
 use crate::cluster::Cluster;
 use crate::insight::{Analysis, Source, Story};
 use crate::kubectl::Toolbox;
-use crate::model::{Fact, Millis, SECOND};
-use crate::scenario::{Edit, Focus, Machine, Scenario};
+use crate::model::{Change, Fact, Millis, SECOND, SetId};
+use crate::scenario::{Edit, Focus, Machine, Point, Scenario};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -118,6 +118,34 @@ impl Session {
         self.show(Rc::new(Story::new(self.story().analysis.clone(), Some(focus))));
     }
 
+    pub fn show_workload(&mut self, workload: SetId) {
+        self.set_focus(&Focus::of(&self.scenario, &self.story().run().cluster()[workload]));
+    }
+
+    /// The workload that a line changed, unless it also changed one that is on stage.
+    fn changed_offstage(&self, line: usize) -> Option<SetId> {
+        let (story, facts) = (self.story(), self.story().run().entries());
+        let tick = facts.iter().find(|entry| entry.fact == Fact::Command { line: line as u32 })?.tick;
+        let mut changed = None;
+        for entry in facts.iter().filter(|entry| entry.tick == tick) {
+            match entry.fact {
+                Fact::Wrote { change: Change::Unchanged, .. } => {}
+                Fact::Wrote { set: Some(set), .. } if story.stage.contains(&set) => return None,
+                Fact::Wrote { set: Some(set), .. } if story.analysis.workloads.contains(&set) => {
+                    changed = changed.or(Some(set))
+                }
+                _ => {}
+            }
+        }
+        changed
+    }
+
+    /// Where the cluster stands for the terminal, which also sees what is not on stage.
+    pub fn present(&self) -> Point {
+        let step = self.story().steps[self.moment.step];
+        if self.time > step.at { Point::at(self.time) } else { step.point() }
+    }
+
     /// Keeps the playhead's place: its time, and its position among the steps of that instant.
     fn show(&mut self, story: Rc<Story>) {
         let (old, step) = (&self.story().steps, self.moment.step);
@@ -207,7 +235,10 @@ impl Session {
         let line = (0..run.lines.len())
             .rfind(|line| run.lines[*line].started <= time && run.statements[*line].text.contains(first_line));
         let is_its_step = |source| matches!(source, Source::Fact(index) if matches!(run.journal[index].fact, Fact::Command { line: own } if Some(own as usize) == line));
-        match story.steps.iter().position(|step| is_its_step(step.source)) {
+        if let Some(workload) = line.and_then(|line| self.changed_offstage(line)) {
+            self.show_workload(workload);
+        }
+        match self.story().steps.iter().position(|step| is_its_step(step.source)) {
             Some(step) => self.go_to(step),
             None => self.seek(time),
         }

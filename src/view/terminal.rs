@@ -64,9 +64,10 @@ impl Terminal {
 
     /// Tries the line on a copy of the cluster. If it only reads, that is its answer; if it writes, it joins the script.
     fn run(&mut self, session: &mut Session, statement: &shell::Statement) -> bool {
-        let (story, mut machine, mut out) =
-            (session.story().clone(), session.moment.machine.clone(), Output::default());
-        machine.cluster.now = session.time;
+        let (story, mut out) = (session.story().clone(), Output::default());
+        let present = story.run().seek(session.present(), Some(&session.moment.machine));
+        let mut machine = present.clone();
+        (machine.cluster.now, machine.env.exit) = (session.time, self.entries.last().map_or(0, |entry| entry.out.exit));
         match &statement.chain {
             Err(cause) => out.fail(cause),
             Ok(chain) => {
@@ -100,7 +101,7 @@ impl Terminal {
         } else if let Some(watch) = out.watch.take() {
             follower = Some(Follower {
                 watch,
-                machine: session.moment.machine.clone(),
+                machine: present,
                 script: session.scenario.script.clone(),
                 rewrites: session.rewrites,
             });
@@ -113,7 +114,9 @@ impl Terminal {
 
     /// Brings every watch up to the playhead.
     pub fn follow(&mut self, session: &Session) {
-        let (run, point) = (session.story().run(), session.story().steps[session.moment.step].point());
+        // The stage may have no more steps while another workload still rolls.
+        let run = session.story().run();
+        let point = if session.is_at_end() { Point::at(session.time.max(run.end())) } else { session.present() };
         for Entry { out, follower: slot, .. } in &mut self.entries {
             let Some(Follower { watch, machine, script, rewrites }) = slot else { continue };
             let reached = Point { tick: machine.cluster.tick, time: machine.cluster.now };

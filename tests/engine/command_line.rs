@@ -74,3 +74,10 @@ fn sweep_and_svg_print_their_pictures() {
     check("svg -", &manifest, 0, &["<svg", "animateTransform"]);
     check("svg - --step 999", &manifest, 2, &["steps 1 to"]);
 }
+
+#[test]
+fn run_tells_of_every_workload() {
+    let scenario =
+        web(1).script("kubectl scale deploy/web --replicas=2\nkubectl create deploy shop --image=shop").scenario();
+    check("run -", scenario.to_text(), 0, &["web has its 2 pods", "The rollout of shop is complete"]);
+}

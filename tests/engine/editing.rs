@@ -128,3 +128,22 @@ fn any_image_gets_a_next_tag() {
         ["web:v2", "nginx:v2", "r.example:5000/a/b:v2", "nginx:1.27.4-alpine", "a:stable.2", "a:1.3"]
     );
 }
+
+#[test]
+fn the_fault_buttons_show_and_cancel_an_images_fault() {
+    use rollout::view::{Session, controls};
+    let mut scenario = web(2).scenario();
+    let broken = rollout::model::BehaviourSpec { fault: Some(rollout::model::Fault::ImagePull), ..Default::default() };
+    scenario.images.insert("web:v2".to_owned(), broken);
+    let mut session = Session::new(scenario, &rollout::kubectl::FULL, None);
+    let lit = |session: &Session| {
+        let spec = controls::behaviour(&session.scenario, session.focus().unwrap());
+        (
+            controls::PRESETS.iter().find(|preset| preset.is_on(&spec)).unwrap().name,
+            summary(session.story()).outcome.word(),
+        )
+    };
+    assert_eq!(lit(&session), ("image-pull", "stuck"));
+    session.edit(&[rollout::scenario::Edit::Behave(Default::default())], "").unwrap();
+    assert_eq!(lit(&session), ("none", "complete"));
+}

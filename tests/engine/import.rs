@@ -160,3 +160,129 @@ fn text_copied_from_a_page_is_refused_by_its_cause() {
     assert_has(&cause("```yaml\nkind: Deployment\n```"), &["line 1", "Markdown fence"]);
     assert_has(&cause("apiVersion: apps/v1\nkind:\u{a0}Deployment\nspec: {}"), &["line 2", "no-break space"]);
 }
+
+fn only(text: &str) -> Report {
+    reports(text).pop().unwrap()
+}
+
+const CLAIM: &str =
+    "---\napiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\nspec: {accessModes: [ReadWriteOnce]}\n";
+const MOUNTS: &str = "volumes: [{name: d, persistentVolumeClaim: {claimName: data}}]";
+
+#[test]
+fn a_pinned_workload_gets_the_hosts_that_it_names() {
+    let pinned = || web(1).pod("nodeSelector: {kubernetes.io/hostname: nas}");
+    assert_eq!(only(&(manifest(pinned().pod(MOUNTS)) + CLAIM)).summary.outcome, Outcome::Complete);
+    assert_eq!(
+        only(&manifest(pinned().app("ports: [{containerPort: 80, hostPort: 80}]"))).summary.outcome,
+        Outcome::Stuck
+    );
+    let local =
+        "---\napiVersion: v1\nkind: PersistentVolume\nmetadata: {name: disk}\nspec: {nodeAffinity: {required: {}}}\n";
+    assert_eq!(only(&(manifest(web(1).pod(MOUNTS)) + CLAIM)).summary.outcome, Outcome::Stuck);
+    assert_eq!(only(&(manifest(web(1).pod(MOUNTS)) + CLAIM + local)).summary.outcome, Outcome::Complete);
+    let apart = "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: KEY, operator: In, values: [a, b, c]}]}]}}, \
+        podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: KEY, labelSelector: {matchLabels: {app: web}}}]}}";
+    for key in ["kubernetes.io/hostname", "topology.kubernetes.io/zone"] {
+        let case = || web(3).pod(&apart.replace("KEY", key));
+        assert_eq!(only(&manifest(case())).summary.outcome, Outcome::Stuck, "{key}");
+        let gentle = only(&manifest(case().spec("strategy: {rollingUpdate: {maxUnavailable: 1}}"))).summary;
+        assert_eq!((gentle.outcome, gentle.fewest_available), (Outcome::Complete, 2), "{key}");
+    }
+}
+
+#[test]
+fn an_import_starts_from_a_healthy_workload() {
+    let paused = only(&manifest(web(3).spec("paused: true")));
+    assert_eq!((paused.summary.outcome, paused.summary.fewest_available), (Outcome::Manual, 3));
+    assert_eq!(paused.findings[0].code, "manual");
+    let limited = "---\napiVersion: v1\nkind: LimitRange\nmetadata: {name: a}\n---\napiVersion: v1\nkind: ResourceQuota\nmetadata: {name: a}\nspec: {hard: {requests.cpu: 4}}\n";
+    assert_eq!(only(&(manifest(web(3)) + limited)).summary.outcome, Outcome::Complete);
+    for kind in ["DaemonSet", "StatefulSet"] {
+        let told = imported(&manifest(workload(kind, 3)));
+        let slower = variants::story(&told.analysis, told.focus.as_ref().unwrap(), "minReadySeconds=30").unwrap();
+        assert_eq!(summary(&slower).fewest_available, 2, "{kind}");
+    }
+}
+
+fn imported(text: &str) -> std::rc::Rc<rollout::insight::Story> {
+    story(rollout::scenario::Scenario::from_text("file", text, rollout::yaml::to_text).unwrap())
+}
+
+#[test]
+fn what_would_fail_a_real_pipeline_is_found() {
+    let misnamed = only(&manifest(web(3).app("readinessProbe: {httpGet: {port: htpp}}")));
+    assert_eq!(misnamed.summary.outcome, Outcome::Stuck);
+    assert_has(&misnamed.assumed.concat(), &["htpp"]);
+    let slow = only(&manifest(web(1).app("readinessProbe: {httpGet: {port: 80}, initialDelaySeconds: 700}")));
+    assert!(slow.findings.iter().any(|finding| finding.code == "deadline" && !finding.mends.is_empty()));
+}
+
+#[test]
+fn a_finding_cites_the_line_in_the_whole_file() {
+    let text = format!("{}{CLAIM}---\n{}", "# padding\n".repeat(40), manifest(web(1).pod(MOUNTS)));
+    let line = 1 + text.lines().position(|line| line.contains("volumes")).unwrap();
+    assert_has(&only(&text).findings[0].detail, &[&format!("(line {line})")]);
+}
+
+#[test]
+fn a_hook_that_does_work_is_never_replaced_by_a_sleep() {
+    let turned = |command: &str| {
+        let told =
+            imported(&manifest(web(2).app(&format!("lifecycle: {{preStop: {{exec: {{command: {command}}}}}}}"))));
+        variants::story(&told.analysis, told.focus.as_ref().unwrap(), "preStop=0").map(drop)
+    };
+    assert_eq!(turned("[/bin/sh, -c, sleep 5]"), Ok(()));
+    assert_has(&turned("[sh, -c, 'sleep 5; nginx -s quit']").unwrap_err(), &["more than sleep"]);
+}
+
+#[test]
+fn private_values_stay_behind_wherever_they_are_written() {
+    use rollout::scenario::Destination::{Elsewhere, Storage};
+    let text = "apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+  annotations:
+    kapp.k14s.io/original: '{\"env\":\"PRIVATE1\"}'
+spec:
+  selector: {matchLabels: {app: web}} # kept
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers:
+      - name: app
+        image: web:v1
+        args: [--db-password=PRIVATE2, --token, PRIVATE3, --verbose]
+        readinessProbe: {httpGet: {port: 80, httpHeaders: [{name: Authorization, value: PRIVATE4}]}}
+        env:
+        - name: A # was PRIVATE5
+          value: 'a # b' # or PRIVATE6
+";
+    let others = "---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: s
+  annotations: {copy: SECRET1}
+stringData:
+  # old: SECRET2
+  a: SECRET3 # SECRET4
+---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: h}
+spec:
+  values: {password: PRIVATE7}
+";
+    let mut scenario = (*imported(text).run().scenario).clone();
+    scenario.set_file("next.yaml", text.replace("web:v1", "web:v2") + others);
+    let (shared, stored) = (scenario.redacted(Elsewhere), scenario.redacted(Storage).to_text());
+    assert!(!shared.to_text().contains("PRIVATE") && !shared.to_text().contains("SECRET"), "{}", shared.to_text());
+    assert!(!stored.contains("SECRET") && stored.contains("PRIVATE2"), "{stored}");
+    assert_has(&shared.to_text(), &["# kept", "--verbose"]);
+    let told = |scenario| (story(scenario).sentence(4), story(shared.clone()).run().any_line_failed());
+    assert_eq!(told(shared.clone()), (told(scenario.clone()).0, false));
+    assert_has(&scenario.to_shell(), &["Private values were left out", "exit 1"]);
+    assert!(!web(1).scenario().to_shell().contains("exit 1"));
+}

@@ -181,7 +181,7 @@ fn what_is_unsupported_says_so_and_names_what_is() {
     assert_has(&run("kubectl rollout undoo deploy/web"), &["Did you mean `undo`"]);
     assert_has(&run("kubectl apply --server-side -f web.yaml"), &["--server-side is not supported", "--dry-run"]);
     assert_has(&run("kubectl create secret generic x"), &["`kubectl create secret` is not supported", "deployment"]);
-    assert_has(&run("kubectl get pods -o go-template=x"), &["not supported", "jsonpath"]);
+    assert_has(&run("kubectl get pods -o table"), &["not supported", "jsonpath"]);
     assert_has(&run("kubectl patch deploy web -p ‘{}’"), &["curly quotes"]);
 }
 
@@ -201,4 +201,44 @@ fn tab_completes_verbs_flags_and_names() {
     assert_eq!(complete("kubectl rollout undo deploy/"), ["deploy/web"]);
     assert_eq!(complete("kubectl scale deploy/web --rep"), ["--replicas"]);
     assert_eq!(complete("kubectl apply -f w"), ["web.yaml"]);
+}
+
+#[test]
+fn the_last_exit_code_is_at_hand() {
+    let case = web(1).new_version("fault: image-pull");
+    let script = "kubectl get pod nope; echo a$?\necho b$?\nkubectl apply -f web.yaml\nkubectl rollout status deploy/web\necho c$?";
+    assert_has(&case.script(script).output(), &["a1", "b0", "c1"]);
+}
+
+#[test]
+fn the_go_templates_of_tutorials_work() {
+    let script = "kubectl get deploy web -o go-template='{{.spec.strategy.type}}{{\"!\\n\"}}'\n\
+        kubectl get deploy web --template '{{range $i, $c := .spec.template.spec.containers}}<{{$c.image}}>{{end}}'\n\
+        kubectl get deploy web --template '{{if .spec}}'";
+    assert_has(&web(1).script(script).output(), &["RollingUpdate!\n", "<web:v1>", "{{if .spec}} is not supported"]);
+}
+
+#[test]
+fn an_unsupported_kind_to_create_is_named_rather_than_its_flag() {
+    let output = web(1).script("kubectl create job j --image=x\nkubectl create cm c --from-literal=a=b").output();
+    assert_has(&output, &["`kubectl create job` is not supported", "configmap/c created"]);
+}
+
+#[test]
+fn an_autoscaler_is_described() {
+    let output = web(2).script("kubectl autoscale deploy web --max=4 --cpu=50%\nkubectl describe hpa").output();
+    assert_has(&output, &["Deployment/web", "<unknown> / 50%", "2 current"]);
+}
+
+#[test]
+fn the_terminal_brings_a_new_workload_on_stage_and_sees_the_others() {
+    use rollout::view::{Session, terminal::Terminal};
+    let (mut session, mut terminal) =
+        (Session::new(web(2).scenario(), &rollout::kubectl::FULL, None), Terminal::default());
+    terminal.submit(&mut session, "kubectl create deployment shop --image=shop:v1");
+    assert_eq!(session.focus().unwrap().name, "shop");
+    session.go_to(usize::MAX);
+    terminal.submit(&mut session, "kubectl rollout status deploy/web\nsleep 60\nkubectl get deploy web");
+    let printed: String = terminal.entries.iter().map(|entry| entry.out.stdout.as_str()).collect();
+    assert_has(&printed, &["successfully rolled out", "2/2     2            2"]);
 }

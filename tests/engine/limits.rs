@@ -139,12 +139,19 @@ fn damaged_input_is_run_or_refused_but_never_panics() {
 }
 
 #[test]
-fn what_the_fuzzer_found_no_longer_panics() {
-    let findings: Vec<_> = std::fs::read_dir("tests/fuzz/findings").unwrap().map(|file| file.unwrap()).collect();
-    assert!(!findings.is_empty());
-    for file in findings {
-        let name = file.file_name().into_string().unwrap();
-        crate::parsers::feed(name.split('-').next().unwrap(), &std::fs::read_to_string(file.path()).unwrap());
+fn no_fuzz_target_panics_on_damaged_text() {
+    let samples = [
+        ("scenario", include_str!("../fixtures/format-1/scenario.yaml")),
+        ("shell", "A=$(echo \"a $B\" | head -1) && cat <<EOF > f &\n$?\nEOF"),
+        ("kubectl", "kubectl get pods --template '{{range .items}}{{.kind}}{{end}}' -l a!=b"),
+        ("selector", "a in (b, c),!d,e=f"),
+        ("quantity", "1.5e3"),
+        ("jsonpath", "{range .items[?(@.a==2.5)]}{..b[0:2]}{end}"),
+        ("link", include_str!("../fixtures/format-1/work.json")),
+    ];
+    for (seed, (parser, sample)) in (0..700).zip(samples.into_iter().cycle()) {
+        let text = damaged(&mut Dice(seed), sample);
+        assert!(std::panic::catch_unwind(|| crate::parsers::feed(parser, &text)).is_ok(), "{parser}: {text}");
     }
 }
 

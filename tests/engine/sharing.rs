@@ -4,7 +4,7 @@ use crate::support::*;
 use rollout::scenario::{Destination, Link, Scenario};
 use rollout::view::export;
 
-const SECRET: &str = "---\napiVersion: v1\nkind: Secret\nmetadata:\n  name: s\n  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: |\n      {\"hunter2\":1}\nstringData:\n  a: hunter2\n  b: |-\n    hunter2\n    hunter2\n  c: 'hunter2' # kept\n";
+const SECRET: &str = "---\napiVersion: v1\nkind: Secret\nmetadata:\n  name: s\n  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: |\n      {\"hunter2\":1}\nstringData:\n  a: hunter2\n  b: |-\n    hunter2\n    hunter2\n  c: 'hunter2' # was hunter2\n";
 
 #[test]
 fn what_was_stored_in_format_1_opens_whole() {
@@ -44,7 +44,7 @@ fn a_secrets_values_reach_neither_storage_nor_a_link() {
     for text in [stored.to_text(), scenario.to_shell(), export::snippet(&scenario, "", "")] {
         assert!(!text.contains("hunter2"), "{text}");
     }
-    assert_has(stored.file("web.yaml"), &["# kept"]);
+    assert_has(stored.file("web.yaml"), &["kind: Secret", "  b: "]);
     assert!(!story(stored).run().any_line_failed());
 }
 

@@ -106,3 +106,12 @@ fn a_canary_ingress_goes_by_header_then_cookie_then_weight() {
     assert_eq!(canary_shares("@canary-weight: \"100\", @canary-weight-total: \"1000\"", 1), [10, 10, 10, 70]);
     assert_eq!(canary_shares("@canary-by-header: X-Canary, @canary-by-header-value: never", 1), [0, 100, 0, 0]);
 }
+
+#[test]
+fn requests_end_with_the_service_that_they_were_for() {
+    let failed = |case: Case, lines: &str| case.script(&format!("{lines}\nsleep 11")).summary().failed_requests;
+    let exposed = || web(1).after_setup("kubectl expose deploy web --port=80");
+    assert_eq!(failed(web(1), "kubectl delete deploy web"), 0);
+    assert_eq!(failed(exposed(), "kubectl delete svc web"), 0);
+    assert_eq!(failed(exposed(), "kubectl delete deploy web"), 1100);
+}

@@ -31,6 +31,6 @@ pub fn feed(parser: &str, text: &str) {
 
 fn exercise(scenario: Scenario) {
     scenario.to_shell();
-    scenario.redacted(Destination::Elsewhere).to_text();
+    Scenario { assumed: Some(Vec::new()), ..scenario.clone() }.redacted(Destination::Elsewhere).to_text();
     Analysis::new(scenario, &FULL).summaries();
 }

@@ -59,5 +59,6 @@ files:
                 sleep: {seconds: 2}
 setup: |
   kubectl apply -f running.yaml
+  sleep 1h # or raising minReadySeconds would find the running pods too young
 script: |
   kubectl apply -f agent.yaml

@@ -77,5 +77,6 @@ files:
             requests: {storage: 10Gi}
 setup: |
   kubectl apply -f running.yaml
+  sleep 1h # or raising minReadySeconds would find the running pods too young
 script: |
   kubectl apply -f db.yaml

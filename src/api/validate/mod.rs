@@ -1,6 +1,7 @@
 //! The API server's rules for a decoded, defaulted object. The messages are its own.
 
 mod others;
+mod placement;
 mod pod;
 mod workload;
 
@@ -70,6 +71,37 @@ impl Check<'_> {
         }
     }
 
+    /// The path of each item of a list.
+    fn items(&self, path: &str) -> Vec<String> {
+        (0..self.doc.list(path).len()).map(|index| format!("{path}[{index}]")).collect()
+    }
+
+    /// No two items of a list may agree on a key, where it is set.
+    fn unique(&mut self, list: &str, key: &str) {
+        let mut seen = crate::model::Labels::default();
+        for item in self.items(list) {
+            let (path, value) = (format!("{item}.{key}"), self.doc.at(&item).owned(key));
+            match seen.get(&value).filter(|_| !value.is_empty()) {
+                Some(_) if key == "name" => self.fail(&path, format!("Duplicate value: {}", self.doc.at(&path))),
+                Some(_) => self.invalid(&path, "must be unique"),
+                None => {}
+            }
+            seen.insert(value, String::new());
+        }
+    }
+
+    fn port_name(&mut self, path: &str) {
+        match self.doc.text(path) {
+            "" => {}
+            name if name.len() > 15 => self.invalid(path, "must be no more than 15 characters"),
+            name if name.parse::<u32>().is_ok() => {
+                self.invalid(path, "must contain at least one letter (a-z)");
+                self.hint("write a port's number without quotes");
+            }
+            _ => self.dns_label(path),
+        }
+    }
+
     fn not_negative(&mut self, path: &str) {
         if self.doc.at(path).as_i64().is_some_and(|number| number < 0) {
             self.invalid(path, "must be greater than or equal to 0");
@@ -78,6 +110,7 @@ impl Check<'_> {
 
     fn port(&mut self, path: &str) {
         let port = self.doc.at(path);
+        self.port_name(path);
         if !port.is_string() && !(1..=65_535).contains(&port.number("")) {
             self.invalid(path, "must be between 1 and 65535, inclusive");
         }

@@ -5,6 +5,8 @@ use crate::api::{Json, quantity};
 use serde_json::Value;
 
 const MOST_CONTAINERS: usize = 100;
+/// Of several sources in one volume, the API server takes these first, and blames the others.
+const FIRST_SOURCES: [&str; 4] = ["emptyDir", "hostPath", "secret", "persistentVolumeClaim"];
 
 pub fn check_bare(check: &mut Check, live: Option<&Value>) {
     check_spec(check, "spec");
@@ -31,6 +33,16 @@ pub fn check_spec(check: &mut Check, path: &str) {
     for (index, volume) in spec.list("volumes").iter().enumerate() {
         check.dns_label(&format!("{path}.volumes[{index}].name"));
         volumes.push(volume.text("name"));
+        let sources =
+            || volume.entries("").into_iter().filter(|(_, source)| source.is_object()).map(|(key, _)| key.as_str());
+        let first = FIRST_SOURCES.into_iter().find(|first| sources().any(|key| key == *first)).or(sources().next());
+        for extra in sources().filter(|key| Some(*key) != first) {
+            check.forbidden(&format!("{path}.volumes[{index}].{extra}"), "may not specify more than 1 volume type");
+        }
+    }
+    check.unique(&format!("{path}.volumes"), "name");
+    if spec.text("dnsPolicy") == "None" && !spec.has("dnsConfig") {
+        check.required(&format!("{path}.dnsConfig"), ": must provide `dnsConfig` when `dnsPolicy` is None");
     }
     let mut names = Vec::new();
     for list in ["containers", "initContainers"] {
@@ -41,11 +53,26 @@ pub fn check_spec(check: &mut Check, path: &str) {
             }
             names.push(value.text("name"));
             container(check, &at, &volumes);
+            ports(check, &at, spec.flag("hostNetwork"));
             let runs_once = list == "initContainers" && value.text("restartPolicy") != "Always";
             probes_and_hooks(check, &at, runs_once, spec.number("terminationGracePeriodSeconds"));
         }
     }
-    placement(check, path);
+    super::placement::check(check, path);
+}
+
+fn ports(check: &mut Check, container: &str, is_on_host: bool) {
+    let list = format!("{container}.ports");
+    check.unique(&list, "name");
+    for path in check.items(&list) {
+        let (port, at) = (check.doc.at(&path), |key: &str| format!("{path}.{key}"));
+        check.port(&at("containerPort"));
+        check.port_name(&at("name"));
+        check.one_of(&at("protocol"), &["SCTP", "TCP", "UDP"]);
+        if is_on_host && ![0, port.number("containerPort")].contains(&port.number("hostPort")) {
+            check.invalid(&at("hostPort"), "must match `containerPort` when `hostNetwork` is true");
+        }
+    }
 }
 
 fn container(check: &mut Check, path: &str, volumes: &[&str]) {
@@ -55,13 +82,13 @@ fn container(check: &mut Check, path: &str, volumes: &[&str]) {
         check.required(&at("image"), "");
     }
     check.one_of(&at("imagePullPolicy"), &["Always", "IfNotPresent", "Never"]);
-    for index in 0..container.list("ports").len() {
-        check.port(&at(&format!("ports[{index}].containerPort")));
-        check.one_of(&at(&format!("ports[{index}].protocol")), &["SCTP", "TCP", "UDP"]);
-    }
+    check.unique(&at("volumeMounts"), "mountPath");
     for (index, variable) in container.list("env").iter().enumerate() {
         if variable.text("name").is_empty() {
             check.required(&at(&format!("env[{index}].name")), "");
+        } else if variable.has("valueFrom") && !variable.text("value").is_empty() {
+            let rule = "Invalid value: \"\": may not be specified when `value` is not empty";
+            check.fail(&at(&format!("env[{index}].valueFrom")), rule.to_owned());
         }
     }
     for (index, mount) in container.list("volumeMounts").iter().enumerate() {
@@ -75,6 +102,10 @@ fn container(check: &mut Check, path: &str, volumes: &[&str]) {
             _ if *request < 0 => "must be greater than or equal to 0".to_owned(),
             Some(limit) if limit < request => {
                 format!("must be less than or equal to {name} limit of {}", quantity::of(name, *limit))
+            }
+            None if name.contains('/') && !name.contains("kubernetes.io/") || name.starts_with("hugepages-") => {
+                check.required(&at("resources.limits"), ": Limit must be set for non overcommitable resources");
+                continue;
             }
             _ => continue,
         };
@@ -112,30 +143,6 @@ fn probes_and_hooks(check: &mut Check, container: &str, runs_once: bool, grace: 
         }
         if key != "readinessProbe" && value.number("successThreshold") > 1 {
             check.invalid(&at("successThreshold"), "must be 1");
-        }
-    }
-}
-
-fn placement(check: &mut Check, path: &str) {
-    let spec = check.doc.at(path);
-    check.labels(&format!("{path}.nodeSelector"));
-    for (index, spread) in spec.list("topologySpreadConstraints").iter().enumerate() {
-        let at = |key: &str| format!("{path}.topologySpreadConstraints[{index}].{key}");
-        if spread.number("maxSkew") == 0 {
-            check.invalid(&at("maxSkew"), "must be greater than zero");
-        }
-        if spread.text("topologyKey").is_empty() {
-            check.required(&at("topologyKey"), ": can not be empty");
-        }
-        check.one_of(&at("whenUnsatisfiable"), &["DoNotSchedule", "ScheduleAnyway"]);
-    }
-    for kind in ["podAffinity", "podAntiAffinity"] {
-        let terms = format!("{path}.affinity.{kind}.requiredDuringSchedulingIgnoredDuringExecution");
-        for (index, term) in check.doc.list(&terms).iter().enumerate() {
-            check.selector(&format!("{terms}[{index}].labelSelector"));
-            if term.text("topologyKey").is_empty() {
-                check.required(&format!("{terms}[{index}].topologyKey"), ": can not be empty");
-            }
         }
     }
 }

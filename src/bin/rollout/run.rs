@@ -22,7 +22,10 @@ pub fn run(input: &Input, json: bool, summary: bool) -> Outcome {
         let analysis = Analysis::new(scenario, &FULL);
         Ok((analysis.summaries().iter().map(json_line).collect(), finish(&analysis.run, true)))
     } else {
-        let story = input.story(scenario)?;
+        let story = match input.workload {
+            Some(_) => input.story(scenario)?,
+            None => Story::of_all(Analysis::new(scenario, &FULL).into()).into(),
+        };
         Ok((printable(&narrated(&story)), finish(story.run(), false)))
     }
 }

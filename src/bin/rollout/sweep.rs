@@ -26,7 +26,12 @@ fn axes(text: &str) -> Result<[Knob; 2], &'static str> {
 pub fn sweep(input: &Input, options: &Options, limits: Limits) -> Outcome {
     let story = input.story(input.scenario()?)?;
     let focus = story.focus.as_ref().ok_or("the scenario has no workload")?;
-    let mut map = Sweep::new(&story.analysis, focus, options.axes.unwrap_or(sweep::default_axes(focus.kind)), limits)?;
+    let mut map = Sweep::new(
+        &story.analysis,
+        focus,
+        options.axes.unwrap_or(sweep::default_axes(&story.run().scenario, focus)),
+        limits,
+    )?;
     while map.advance() {}
     let ([(across, columns), (down, _)], best) = (&map.axes, map.best());
     if options.json {

@@ -178,6 +178,8 @@ impl Case<'_> {
                 finding("service-account", "The ServiceAccount does not exist", cause)
                     .at(format!("{POD}.serviceAccountName"))
                     .offering([Candidate::edit("Create it first", Goal::Complete, vec![create])])
+            } else if failure.contains("must specify") {
+                finding("quota", "The quota needs requests or limits that the pod lacks", cause)
             } else {
                 finding("quota", "The quota has no room for another pod", cause).offering([
                     self.make_room(),

@@ -1,7 +1,7 @@
 //! Root causes that keep a pod from a node or from its volume.
 
 use super::{Case, finding};
-use crate::api::placement::REQUIRED;
+use crate::api::placement::{HOSTNAME, REQUIRED, Wish};
 use crate::api::{Amount, quantity};
 use crate::cluster::{Misfit, Pod, Unfit};
 use crate::insight::mend::{Candidate, Finding, Goal};
@@ -13,6 +13,7 @@ impl Case<'_> {
         let (reason, nodes) = misfit.reasons.first().cloned().unwrap_or((Unfit::Selector, 0));
         let share = match pod.pinned {
             Some(node) => format!("its node, {},", self.cluster[node].name),
+            None if total == 1 => "the only node".to_owned(),
             None if nodes == total => format!("each of the {total} nodes"),
             None => format!("each of {nodes} nodes out of {total}"),
         };
@@ -26,7 +27,17 @@ impl Case<'_> {
             Unfit::AntiAffinity | Unfit::OthersAntiAffinity => pending(
                 "anti-affinity",
                 "Anti-affinity leaves no node for the new pod",
-                "already holds a pod that it must stay away from, and old versions count too",
+                match pod
+                    .template
+                    .spec
+                    .placement
+                    .neighbours
+                    .iter()
+                    .any(|rule| rule.wish == Wish::Apart && rule.topology != HOSTNAME)
+                {
+                    true => "is in a zone with a pod that it must stay away from, and old versions count too",
+                    false => "already holds a pod that it must stay away from, and old versions count too",
+                },
                 anti_affinity,
             ),
             Unfit::HostPort => pending(

@@ -12,8 +12,11 @@ impl Teller<'_> {
         let run = self.story.run();
         let (out, tick) = (&run.lines[line].out, run.journal[self.index].tick);
         let text = clipped(run.statements[line].text.lines().next().unwrap_or_default(), 120);
-        let effects =
-            self.following().take_while(|entry| entry.tick == tick).filter_map(|entry| self.effect(&entry.fact, &text));
+        let effects = self
+            .following()
+            .take_while(|entry| entry.tick == tick)
+            .filter_map(|entry| self.effect(&entry.fact, &text))
+            .take(20);
         let mut sentence = match effects.min_by_key(|(rank, _)| *rank) {
             _ if out.skipped => {
                 say("skipped", "A line is skipped".into(), "", "The pod that it names does not exist in this run.")
@@ -49,7 +52,11 @@ impl Teller<'_> {
                 Some((if *change == Change::Unchanged { 6 } else { 3 }, self.other_write(*object, *change, doc)))
             }
             Fact::Pod { pod, event } => {
-                let name = self.cluster[*pod].short_name();
+                let (name, tick) = (self.cluster[*pod].short_name(), self.story.run().journal[self.index].tick);
+                let own = || self.following().take_while(|entry| entry.tick == tick);
+                let is_deletion = |entry: &&crate::model::Entry| {
+                    matches!(entry.fact, Fact::Pod { event: PodEvent::Deleted { .. }, .. })
+                };
                 match event {
                     PodEvent::Deleted { .. } if text.contains("drain") => tell(
                         2,
@@ -58,8 +65,11 @@ impl Teller<'_> {
                     ),
                     PodEvent::Deleted { .. } => tell(
                         2,
-                        format!("You delete pod {name}"),
-                        "It stops counting at once, although it takes time to stop.",
+                        match own().filter(is_deletion).count() {
+                            1 => format!("You delete pod {name}"),
+                            all => format!("You delete {}", count(all as u32, "pod")),
+                        },
+                        "A deleted pod stops counting at once, although it takes time to stop.",
                     ),
                     PodEvent::Exited { .. } => tell(
                         2,
@@ -123,6 +133,12 @@ impl Teller<'_> {
                 let detail = match () {
                     _ if set.kind == SetKind::ReplicaSet => {
                         "A ReplicaSet only counts pods. The running ones keep the old template, and only new ones get this one."
+                    }
+                    _ if doc.text("spec.updateStrategy.type") == "OnDelete"
+                        || doc.number("spec.updateStrategy.rollingUpdate.partition")
+                            >= doc.number("spec.replicas").max(1) =>
+                    {
+                        "The template changed, but this update strategy replaces no running pod."
                     }
                     _ if doc.flag("spec.paused") => {
                         "The Deployment is paused, so the change waits. Resuming rolls out all waiting changes as one revision."

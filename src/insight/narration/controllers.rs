@@ -45,6 +45,19 @@ impl Teller<'_> {
                 Sentence { version: Some(*version), ..sentence }.by(&actor(workload))
             }
             Fact::Waiting { workload, why } => waiting(cluster, *workload, *why).by(&actor(workload)),
+            Fact::Completed { workload, replicas, revision }
+                if self.was_only_scaled(*workload, *revision, *replicas) =>
+            {
+                let title = format!("{} has its {}", cluster[*workload].name, count(*replicas, "pod"));
+                say(
+                    "complete",
+                    title,
+                    format!("{replicas} of {replicas} available"),
+                    "Only the number of pods was at stake, so there was no rollout.",
+                )
+                .toned(Tone::Good)
+                .by(&actor(workload))
+            }
             Fact::Completed { workload, replicas, .. } => {
                 let title = if self.story.stage.len() > 1 {
                     format!("The rollout of {} is complete", cluster[*workload].name)

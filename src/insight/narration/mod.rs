@@ -126,6 +126,16 @@ impl Teller<'_> {
         }
     }
 
+    fn was_only_scaled(&self, id: SetId, now: u32, size: u32) -> bool {
+        let earlier = self.story.run().journal[..self.index].iter().rev().find_map(|entry| match entry.fact {
+            Fact::Completed { workload, revision, replicas } if workload == id => {
+                Some(revision == now && replicas != size)
+            }
+            _ => None,
+        });
+        earlier == Some(true) || self.cluster[id].kind == crate::api::SetKind::ReplicaSet
+    }
+
     /// The facts that follow this one at the same instant.
     fn following(&self) -> impl Iterator<Item = &crate::model::Entry> {
         let journal = &self.story.run().journal;

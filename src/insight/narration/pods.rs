@@ -12,7 +12,9 @@ impl Teller<'_> {
     /// `x7k2p is Ready` or `3 pods are Ready`, from `is Ready|are Ready`.
     fn subject(&self, id: PodId, verbs: &str) -> String {
         let ((one, many), pod) = (verbs.split_once('|').unwrap_or((verbs, verbs)), &self.cluster[id]);
-        if self.pods > 1 {
+        if self.pods > 1 && pod.birth.is_none() {
+            format!("{} {many}", count(self.pods, "pod"))
+        } else if self.pods > 1 {
             format!("{} of {} {many}", count(self.pods, "pod"), pod.template.tag())
         } else {
             format!("{} {one}", pod.short_name())

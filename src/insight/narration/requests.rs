@@ -32,7 +32,7 @@ pub fn cause(fate: Fate, delay: Millis) -> String {
         }
         Fate::NoEndpoint => "No pod is Ready, so there is nowhere to send them.".to_owned(),
         Fate::Lost(App::Booting) => {
-            "A pod gets requests before its app answers: nothing told Kubernetes that it was not ready.".to_owned()
+            "A pod gets requests before its app answers, as no readiness check holds them back.".to_owned()
         }
         Fate::Lost(App::Crashed) => format!("A container has crashed, and {lag}."),
         Fate::Lost(App::Hung) => "A hung pod is still Ready, so it keeps its share.".to_owned(),
@@ -97,8 +97,10 @@ pub(super) fn step(story: &Story, at: Millis, fate: Fate, mirrored: bool) -> Sen
             format!("{why} The shadow's answers are thrown away, so no user sees this."),
         ),
         false => {
-            say("failure", "Requests fail".into(), &brief, format!("{brief}. {why} {}", client_sees(&flow.front, fate)))
-                .toned(Tone::Bad)
+            let is_alone = story.analysis.workloads.len() == 1;
+            let title =
+                if is_alone { "Requests fail".to_owned() } else { format!("Requests to {} fail", flow.front.name) };
+            say("failure", title, &brief, format!("{brief}. {why} {}", client_sees(&flow.front, fate))).toned(Tone::Bad)
         }
     }
     .citing(format!("{APP}.{}", if fate == Fate::Lost(App::Booting) { "readinessProbe" } else { "lifecycle" }))

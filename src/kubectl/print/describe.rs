@@ -71,6 +71,7 @@ pub(in crate::kubectl) fn object(cluster: &Cluster, found: &Found, events: Optio
             }
             Row::Node(node) => self::node(&mut sheet, cluster, node, &doc),
             _ if found.kind.is("Service") => service(&mut sheet, cluster, id, &doc),
+            _ if found.kind.is("HorizontalPodAutoscaler") => autoscaler(&mut sheet, &doc),
             _ if found.kind.is("ResourceQuota") => {
                 sheet.line("Resource\tUsed\tHard\n--------\t----\t----");
                 for (name, hard) in doc.entries("status.hard") {
@@ -186,10 +187,32 @@ fn workload(sheet: &mut Sheet, cluster: &Cluster, id: SetId, doc: &Value) {
             sheet.field(name, &or_none(sets.join(", ")));
         }
     } else if set.kind == SetKind::StatefulSet {
-        let claim =
-            |one: &Value| format!("{} ({})", one.text("metadata.name"), one.text("spec.resources.requests.storage"));
-        sheet.list("Volume Claims", &doc.list("spec.volumeClaimTemplates").iter().map(claim).collect::<Vec<_>>());
+        let claims = doc.list("spec.volumeClaimTemplates");
+        sheet.line(if claims.is_empty() { "Volume Claims:\t<none>" } else { "Volume Claims:" });
+        for claim in claims {
+            sheet.field("  Name", claim.text("metadata.name"));
+            sheet.field("  StorageClass", claim.text("spec.storageClassName"));
+            sheet.list("  Labels", &claim.labels("metadata.labels").pairs());
+            sheet.annotations("  Annotations", claim.at("metadata.annotations"));
+            sheet.field("  Capacity", claim.text("spec.resources.requests.storage"));
+            sheet.field("  Access Modes", &format!("[{}]", claim.texts("spec.accessModes").join(" ")));
+        }
     }
+}
+
+fn autoscaler(sheet: &mut Sheet, doc: &Value) {
+    let (kind, target) = (doc.text("spec.scaleTargetRef.kind"), crate::controllers::autoscaler::cpu_target(doc));
+    let percent = |value: &Value| value.get("averageUtilization").map(|percent| format!("{percent}%"));
+    let current = percent(doc.at("status.currentMetrics[0].resource.current")).unwrap_or("<unknown>".to_owned());
+    sheet.labels_and_annotations(doc);
+    sheet.field("Reference", &format!("{kind}/{}", doc.text("spec.scaleTargetRef.name")));
+    sheet.field("Metrics", "( current / target )");
+    let wanted = percent(target).unwrap_or(target.owned("averageValue"));
+    sheet.field("  resource cpu on pods  (as a percentage of request)", &format!("{current} / {wanted}"));
+    sheet.field("Min replicas", &plain(doc.at("spec.minReplicas")));
+    sheet.field("Max replicas", &plain(doc.at("spec.maxReplicas")));
+    let [now, next] = ["status.currentReplicas", "status.desiredReplicas"].map(|path| doc.number(path));
+    sheet.field(&format!("{kind} pods"), &format!("{now} current / {next} desired"));
 }
 
 fn service(sheet: &mut Sheet, cluster: &Cluster, id: ObjectId, doc: &Value) {

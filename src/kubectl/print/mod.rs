@@ -3,6 +3,7 @@
 pub mod describe;
 mod describe_pod;
 pub mod events;
+mod go_template;
 pub mod jsonpath;
 pub mod render;
 mod render_pod;
@@ -19,10 +20,13 @@ pub(super) fn formatted(call: &mut Call, format: &str, doc: &Value) -> Outcome {
         ("yaml", "") => crate::yaml::to_text(doc),
         ("json", "") => indented(doc) + "\n",
         ("jsonpath", template) if !template.is_empty() => jsonpath::expand(template, doc)?,
+        ("go-template" | "template", template) if !template.is_empty() => {
+            jsonpath::expand(&go_template::as_jsonpath(template)?, doc)?
+        }
         ("custom-columns", columns) if !columns.is_empty() => custom_columns(columns, doc)?,
         _ => {
             return Err(format!(
-                "the output format \"{format}\" is not supported. Supported: wide, name, yaml, json, jsonpath=…, custom-columns=…"
+                "the output format \"{format}\" is not supported. Supported: wide, name, yaml, json, jsonpath=…, go-template=…, custom-columns=…"
             ));
         }
     };

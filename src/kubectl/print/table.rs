@@ -170,6 +170,11 @@ fn cells(cluster: &Cluster, found: &Found) -> Cells {
                 ("ROLES", "<none>".into()),
                 since,
                 ("VERSION", "v1.34.3".into()),
+                ("INTERNAL-IP", "<none>".into()),
+                ("EXTERNAL-IP", "<none>".into()),
+                ("OS-IMAGE", "<unknown>".into()),
+                ("KERNEL-VERSION", "<unknown>".into()),
+                ("CONTAINER-RUNTIME", "<unknown>".into()),
             ]
         }
         "HorizontalPodAutoscaler" => {
@@ -213,6 +218,8 @@ fn cells(cluster: &Cluster, found: &Found) -> Cells {
                 ("VOLUME", format!("pvc-{}", found.name)),
                 ("CAPACITY", text("spec.resources.requests.storage")),
                 ("ACCESS MODES", each("spec.accessModes", &mode).join(",")),
+                ("STORAGECLASS", text("spec.storageClassName")),
+                ("VOLUMEATTRIBUTESCLASS", "<unset>".into()),
                 since,
             ]
         }

@@ -22,7 +22,7 @@ impl Call<'_> {
                 break;
             }
         }
-        (self.out, self.stdin) = outer;
+        ((self.out, self.stdin), self.env.exit) = (outer, all.exit);
         all
     }
 
@@ -112,6 +112,7 @@ impl Call<'_> {
         for part in word {
             let (text, quoted) = match part {
                 Part::Text(text) => (text.clone(), true),
+                Part::Variable { name, quoted } if name == "?" => (self.env.exit.to_string(), *quoted),
                 Part::Variable { name, quoted } => {
                     (self.env.variables.get(name).cloned().ok_or(format!("the variable {name} is not set"))?, *quoted)
                 }

@@ -264,6 +264,7 @@ impl Parser<'_> {
         self.rest = rest;
         match name {
             _ if braced && !self.eat("}") => return Err("only plain ${NAME} is supported".to_owned()),
+            "" if self.eat("?") => word.push(Part::Variable { name: "?".to_owned(), quoted }),
             "" => push(word, "$"),
             _ => word.push(Part::Variable { name: name.to_owned(), quoted }),
         }

@@ -52,6 +52,9 @@ fn named(call: &mut Call, args: &Args, kind: &str, doc: Value) -> Outcome {
 fn containers(args: &Args, name: Option<&str>) -> Outcome<Value> {
     let images: Vec<&str> = args.all("image").iter().flat_map(|images| images.split(',')).collect();
     let ports: Value = args.number("port")?.map(|port| vec![object([("containerPort", port.into())])]).into();
+    let variable = |text| pair(text).map(|(name, value)| object([("name", name.into()), ("value", value.into())]));
+    let env =
+        Some(args.all("env").into_iter().map(variable).collect::<Outcome<Vec<_>>>()?).filter(|env| !env.is_empty());
     let container = |image: &&str| {
         let derived = image
             .rsplit('/')
@@ -64,7 +67,8 @@ fn containers(args: &Args, name: Option<&str>) -> Outcome<Value> {
             ("name", name.unwrap_or(&derived).into()),
             ("image", (*image).into()),
             ("ports", ports.clone()),
-            (if name.is_some() { "args" } else { "command" }, trailing.into()),
+            ("env", env.clone().into()),
+            (if name.is_some() && !args.on("command") { "args" } else { "command" }, trailing.into()),
             ("resources", object([])),
         ])
     };
@@ -96,6 +100,8 @@ pub fn run(call: &mut Call, args: &Args) -> Outcome {
     let doc = object([
         ("metadata.labels", from_labels(&labels)),
         ("spec.containers", containers(args, Some(name))?),
+        ("spec.dnsPolicy", "ClusterFirst".into()),
+        ("status", object([])),
         ("spec.restartPolicy", args.value("restart").unwrap_or("Always").into()),
     ]);
     named(call, args, "Pod", doc)

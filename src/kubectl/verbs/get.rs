@@ -12,7 +12,7 @@ use crate::model::{Fact, SortedMap, sorted::sort_by};
 use serde_json::Value;
 
 pub const FLAGS: &str = "filename,f= selector,l= all-namespaces,A output,o= show-labels label-columns,L= watch,w no-headers \
-    sort-by= field-selector= ignore-not-found";
+    sort-by= field-selector= ignore-not-found template=";
 
 pub fn get(call: &mut Call, args: &Args) -> Outcome {
     if args.words.first().is_some_and(|word| Kind::named("Event").answers_to(word)) {
@@ -25,7 +25,9 @@ pub fn get(call: &mut Call, args: &Args) -> Outcome {
     let is_list = args.words.len() == 1 && !args.words[0].contains('/');
     let several_kinds = args.words.first().is_some_and(|word| word.contains(',') || word == "all");
     let layout = Layout::new(args, several_kinds || found.iter().any(|one| one.kind != found[0].kind));
-    match args.value("output").filter(|format| *format != "wide") {
+    let template =
+        args.value("template").map(|text| format!("{}={text}", args.value("output").unwrap_or("go-template")));
+    match template.as_deref().or(args.value("output")).filter(|format| *format != "wide") {
         Some(_) if args.on("watch") => return Err("-w works with the table formats only".to_owned()),
         Some("name") => found.iter().for_each(|one| call.out.say(&one.title())),
         Some(format) => {
@@ -56,8 +58,15 @@ fn list(items: Vec<Value>) -> Value {
 
 fn nothing_found(call: &mut Call, args: &Args) {
     if !args.on("ignore-not-found") {
-        let scope =
-            if args.on("all-namespaces") { String::new() } else { format!(" in {} namespace.", call.namespace(args)) };
+        let is_global = args
+            .words
+            .first()
+            .is_some_and(|word| Kind::find(&|kind| kind.answers_to(word) && !kind.namespaced).is_some());
+        let scope = if args.on("all-namespaces") || is_global {
+            String::new()
+        } else {
+            format!(" in {} namespace.", call.namespace(args))
+        };
         call.out.warn(&format!("No resources found{scope}"));
     }
 }

@@ -72,6 +72,11 @@ pub fn version(call: &mut Call, _: &Args) -> Outcome {
     Ok(())
 }
 
+pub fn current_context(call: &mut Call, _: &Args) -> Outcome {
+    call.out.say("playground");
+    Ok(())
+}
+
 pub fn set_context(call: &mut Call, args: &Args) -> Outcome {
     let namespace = args.value("namespace").filter(|_| args.on("current")).ok_or("use --current --namespace=NAME")?;
     (call.env.namespace, call.out.acted) = (Some(namespace.to_owned()), true);

@@ -150,6 +150,7 @@ const FURTHER: &[Verb] = &[
         create::config_map,
     ),
     verb("kubectl create quota", "hard= dry-run? output,o=", "cap --hard=pods=4", create::quota),
+    verb("kubectl create cm", "from-literal= dry-run? output,o=", "", create::config_map),
     verb("kubectl create pdb", create::BUDGET_FLAGS, "web --selector=app=web --min-available=2", create::budget),
     verb(
         "kubectl create poddisruptionbudget",
@@ -159,7 +160,7 @@ const FURTHER: &[Verb] = &[
     ),
     verb(
         "kubectl run",
-        "image= labels,l= port= restart= dry-run? output,o=",
+        "image= labels,l= port= restart= env= command dry-run? output,o=",
         "stray --image=web:v1 --labels=app=web",
         create::run,
     ),
@@ -192,6 +193,7 @@ const FURTHER: &[Verb] = &[
         nodes::taint,
     ),
     verb("kubectl config set-context", "current", "--current --namespace=shop", help::set_context),
+    verb("kubectl config current-context", "", "", help::current_context),
     verb("kubectl version", "client", "", help::version),
     verb("kubectl help", "", "", help::help),
     verb("sim unready", "", "POD", sim::unready),
@@ -229,6 +231,9 @@ impl Call<'_> {
             return (self.toolbox.filter)(self, &words)
                 .unwrap_or_else(|| self.unknown(&words[..words.len().min(3)].join(" ")));
         };
+        if verb.name == "kubectl create" && words.get(2).is_some_and(|word| !word.starts_with('-')) {
+            return self.unknown(&words[..3].join(" "));
+        }
         let args = Args::parse(&words[length(verb)..], verb.flags)?;
         if args.on("help") {
             self.out.say(&help::usage(verb));

@@ -1,14 +1,12 @@
 //! A cluster in which an imported workload can run, and a list of what that takes for granted.
 
-use super::Candidate;
+use super::{Candidate, NEXT, nodes};
 use crate::api::json::{from_labels, object};
-use crate::api::placement::{HOSTNAME, Wish};
+use crate::api::placement::Wish;
 use crate::api::pod_spec::Hook;
-use crate::api::selector::{Operator, Requirement};
-use crate::api::{Json, PodSpec, SetKind, WorkloadSpec, quantity};
-use crate::model::text::count;
+use crate::api::{Json, PodSpec, SetKind, WorkloadSpec};
 use crate::model::time::spoken;
-use crate::model::{Behaviour, BehaviourSpec, Labels, limits};
+use crate::model::{Behaviour, BehaviourSpec, Fault, limits};
 use crate::scenario::{NodeGroup, POD, Scenario};
 use serde_json::Value;
 
@@ -19,6 +17,7 @@ pub fn cluster(
     candidate: &Candidate,
     doc: &Value,
     around: &[&Value],
+    has_local_volume: bool,
 ) -> Vec<Value> {
     let labels = doc.labels("spec.template.metadata.labels");
     let pod = PodSpec::read(doc.at(POD), &labels);
@@ -31,12 +30,20 @@ pub fn cluster(
         of_kind("PersistentVolumeClaim").any(|claim| !claim.texts("spec.accessModes").concat().contains("Many"));
     let is_exclusive =
         pod.placement.neighbours.iter().any(|rule| rule.wish == Wish::Apart) || !pod.placement.host_ports.is_empty();
+    let is_local = has_single_node_claim && has_local_volume
+        || of_kind("PersistentVolumeClaim").any(|claim| claim.text("spec.storageClassName").starts_with("local"));
+    let hosts = nodes::hosts(&pod).len().min(limits::NODES) as u32;
     let total = match candidate.kind {
-        _ if !pod.placement.node_name.is_empty() => 1,
+        _ if is_local => {
+            assumed.push("Its volume is local, which keeps its pods on one node.".to_owned());
+            1
+        }
+        _ if hosts == 1 => 1,
         _ if has_single_node_claim && (replicas > 1 || candidate.kind == SetKind::DaemonSet) => {
             assumed.push("Its pods share a ReadWriteOnce volume, so they are on one node. On any cluster that spreads them, those on other nodes never start.".to_owned());
             1
         }
+        _ if hosts > 0 => hosts,
         SetKind::DaemonSet => 3,
         _ if is_exclusive => (replicas.saturating_add(surge)).clamp(3, limits::NODES as u32),
         _ => 3,
@@ -44,9 +51,14 @@ pub fn cluster(
     if has_single_node_claim && total > 1 && surge > 0 {
         assumed.push("It has a ReadWriteOnce volume. A surging update hangs on any cluster where the new pod lands on another node, and works on a single node.".to_owned());
     }
-    let groups = nodes(&pod, total, replicas.saturating_add(surge), assumed);
+    let groups = nodes::fitted(&pod, total, replicas.saturating_add(surge), assumed);
     scenario.nodes = NodeGroup::write(&groups);
     timings(scenario, assumed, &pod);
+    misnamed_port(scenario, assumed, doc.at(POD));
+    if of_kind("Service").next().is_none() {
+        assumed
+            .push("A Service sends it 100 requests/s. If it serves none, the failed requests mean nothing.".to_owned());
+    }
     let mut made = Vec::new();
     let mut make = |kind: &str, name: &str, mut doc: Value| {
         doc.put("apiVersion", "v1");
@@ -79,12 +91,13 @@ pub fn cluster(
     for (index, selector) in wanted.filter(|selector| !selector.matches(&labels)).enumerate() {
         let container = object([("name", "stand-in".into()), ("image", "stand-in:1".into())]);
         for node in 1..=total.min(50) {
-            let spec =
-                object([("nodeName", format!("node-{node}").into()), ("containers", vec![container.clone()].into())]);
+            let host = groups.get(node as usize - 1).filter(|group| group.count.is_none());
+            let host = host.map_or(format!("node-{node}"), |group| group.name.clone());
+            let spec = object([("nodeName", host.into()), ("containers", vec![container.clone()].into())]);
             make(
                 "Pod",
                 &format!("stand-in-{index}-{node}"),
-                object([("metadata.labels", from_labels(&satisfying(&selector.0))), ("spec", spec)]),
+                object([("metadata.labels", from_labels(&nodes::satisfying(&selector.0))), ("spec", spec)]),
             );
         }
         assumed.push(format!("Every node runs a pod that matches {selector}, as its pod affinity requires."));
@@ -92,76 +105,18 @@ pub fn cluster(
     made
 }
 
-fn satisfying(requirements: &[Requirement]) -> Labels {
-    let value = |requirement: &Requirement| {
-        let bound = || requirement.values.first()?.parse::<i64>().ok();
-        match requirement.operator {
-            Operator::In => requirement.values.first().cloned(),
-            Operator::Exists => Some("true".to_owned()),
-            Operator::Gt => Some(bound()?.saturating_add(1).to_string()),
-            Operator::Lt => Some(bound()?.saturating_sub(1).to_string()),
-            Operator::NotIn | Operator::DoesNotExist => None,
+/// The API server accepts a probe on a port name that the container lacks, and the probe then never passes.
+fn misnamed_port(scenario: &mut Scenario, assumed: &mut Vec<String>, pod: &Value) {
+    for container in pod.list("containers") {
+        let port = container.owned("readinessProbe.httpGet.port") + container.text("readinessProbe.tcpSocket.port");
+        if !port.is_empty() && !container.list("ports").iter().any(|known| known.text("name") == port) {
+            let (container, fault) = (Some(container.owned("name")), Some(Fault::NeverReady));
+            scenario.versions.insert(NEXT.to_owned(), BehaviourSpec { container, fault, ..BehaviourSpec::default() });
+            assumed.push(format!(
+                "The new version is never Ready: its probe asks for a port named {port}, and there is none."
+            ));
         }
-    };
-    requirements.iter().rev().filter_map(|requirement| Some((requirement.key.clone(), value(requirement)?))).collect()
-}
-
-fn nodes(pod: &PodSpec, total: u32, most_pods: u32, assumed: &mut Vec<String>) -> Vec<NodeGroup> {
-    let placement = &pod.placement;
-    let required: Vec<Requirement> = placement
-        .node_selector
-        .0
-        .iter()
-        .chain(placement.node_terms.first().into_iter().flat_map(|term| &term.labels.0))
-        .cloned()
-        .collect();
-    let mut alike = NodeGroup { labels: satisfying(&required), ..NodeGroup::plain(total) };
-    alike.labels = alike
-        .labels
-        .iter()
-        .filter(|(key, value)| (key.as_str(), value.as_str()) != ("kubernetes.io/os", "linux"))
-        .cloned()
-        .collect();
-    for (name, amount) in
-        pod.requests.iter().filter(|(name, _)| !["cpu", "memory", "ephemeral-storage"].contains(&name.as_str()))
-    {
-        alike.size.insert(name.clone(), amount.saturating_mul(i64::from(most_pods.max(1)) * 2));
-        assumed.push(format!(
-            "Each node has {} of {name}, enough to surge. With none to spare, a surge pod stays Pending.",
-            quantity::of(name, alike.size.amount(name))
-        ));
     }
-    let labelled =
-        if alike.labels.is_empty() { String::new() } else { format!(", labelled {}", alike.labels.pairs().join(", ")) };
-    assumed.insert(0, format!("{} with CPU and memory to spare{labelled}.", count(total, "node")));
-    if !placement.node_name.is_empty() {
-        return vec![NodeGroup { name: placement.node_name.clone(), count: None, ..alike }];
-    }
-    let zoned: Vec<_> =
-        placement.neighbours.iter().filter(|rule| rule.topology != HOSTNAME && !rule.topology.is_empty()).collect();
-    let most_domains = zoned.iter().map(|rule| match rule.wish {
-        Wish::Apart => total,
-        Wish::Spread { min_domains, .. } => min_domains.clamp(3, 50),
-        _ => 3,
-    });
-    let Some(zones) = most_domains.max().filter(|_| total > 1) else {
-        zoned.iter().for_each(|rule| alike.labels.insert(rule.topology.clone(), "zone-1".to_owned()));
-        return vec![alike];
-    };
-    assumed.insert(1, format!("They are in {zones} zones ({}).", zoned[0].topology));
-    let zone = |index: u32| {
-        let mut group = NodeGroup { count: Some(((total + zones - 1 - index) / zones).max(1)), ..alike.clone() };
-        for rule in &zoned {
-            let allowed = required
-                .iter()
-                .find(|requirement| requirement.key == rule.topology && requirement.operator == Operator::In);
-            let name =
-                allowed.and_then(|allowed| allowed.values.get(index as usize % allowed.values.len().max(1)).cloned());
-            group.labels.insert(rule.topology.clone(), name.unwrap_or(format!("zone-{}", index + 1)));
-        }
-        group
-    };
-    (0..zones).map(zone).collect()
 }
 
 fn timings(scenario: &mut Scenario, assumed: &mut Vec<String>, pod: &PodSpec) {

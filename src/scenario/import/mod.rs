@@ -1,12 +1,13 @@
 //! Turns somebody's manifests into a scenario: one workload, running, with a new version on its way.
 
 mod fit;
+mod nodes;
 mod unmodelled;
 
 use super::{APP, Edit, Focus, Scenario, retagged};
 use crate::api::manifest::{Item, Manifest, Problem};
 use crate::api::{self, Json, Kind, Selector, SetKind};
-use crate::cluster::LAST_APPLIED;
+use crate::cluster::holds_a_copy;
 use crate::kubectl::shell::quote;
 use serde_json::Value;
 use std::rc::Rc;
@@ -144,8 +145,10 @@ impl Bundle {
         ] {
             doc.take_at(path);
         }
-        if doc.at("metadata.annotations").get(LAST_APPLIED).is_some() {
-            doc.take_key("metadata.annotations", LAST_APPLIED);
+        for (key, _) in
+            item.doc.entries("metadata.annotations").into_iter().filter(|(key, value)| holds_a_copy(key, value))
+        {
+            doc.take_key("metadata.annotations", key);
         }
         let holds_it = |manifest: &&Rc<Manifest>| manifest.items().any(|other| std::ptr::eq(other, item));
         let manifest = self.others.iter().find(holds_it).unwrap_or(&self.manifest);
@@ -184,31 +187,47 @@ impl Bundle {
         };
         if let Some(admitted) = item.kind().and_then(|kind| api::admit(&kind, &item.doc, None).ok()) {
             let docs: Vec<&Value> = around.iter().map(|other| &other.doc).collect();
-            let made = fit::cluster(&mut scenario, &mut assumed, candidate, &admitted, &docs);
+            let has_local_volume = self.of_kind("PersistentVolume").any(|volume| volume.has("spec.nodeAffinity"));
+            let made = fit::cluster(&mut scenario, &mut assumed, candidate, &admitted, &docs, has_local_volume);
             texts.splice(..0, made.iter().map(write));
-            assumed.extend(unmodelled::list(
-                &admitted,
-                &docs,
-                self.manifest.items().any(|other| other.doc.text("kind") == "LimitRange"),
-            ));
+            assumed.extend(unmodelled::list(&admitted, &docs, self.of_kind("LimitRange").next().is_some()));
         }
         if !texts.is_empty() {
             scenario.set_file(AROUND, texts.join("---\n"));
             scenario.setup = format!("kubectl apply -f {AROUND}{scope}\n");
         }
         scenario.setup += &format!("kubectl apply -f {RUNNING}\n");
+        if matches!(candidate.kind, SetKind::StatefulSet | SetKind::DaemonSet) {
+            scenario.setup += "sleep 1h # or raising minReadySeconds would find the running pods too young\n";
+        }
         (scenario.script, scenario.assumed) = (format!("kubectl apply -f {NEXT}\n"), Some(assumed));
         let focus = Focus::named(&scenario, candidate.kind, &candidate.namespace, &candidate.name);
         let retag = Edit::Field(format!("{APP}.image"), retagged(item.doc.at(APP).text("image")).into());
+        // A Deployment that is paused from birth would have no pods to update.
+        if item.doc.flag("spec.paused") {
+            let unpause = Edit::Field("spec.paused".into(), Value::Null);
+            scenario = scenario.edited(&Focus { next: None, ..focus.clone() }, &[unpause]).unwrap_or(scenario);
+        }
         scenario.edited(&focus, &[retag]).unwrap_or(scenario)
+    }
+
+    fn of_kind(&self, kind: &'static str) -> impl Iterator<Item = &Value> {
+        self.items().map(|item| &item.doc).filter(move |doc| doc.text("kind") == kind)
+    }
+
+    fn items(&self) -> impl Iterator<Item = &Item> {
+        [&self.manifest].into_iter().chain(&self.others).flat_map(|manifest| manifest.items())
+    }
+
+    /// Where one of a workload's fields stands in the whole text.
+    pub fn line(&self, candidate: &Candidate, path: &str) -> Option<usize> {
+        Some(self.manifest.line(self.manifest.items().nth(candidate.item)?, path))
     }
 
     fn companions(&self, workload: &Item) -> Vec<&Item> {
         let (labels, pod) = (workload.doc.labels("spec.template.metadata.labels"), workload.doc.at(super::POD));
         let near = || {
-            self.manifest
-                .items()
-                .chain(self.others.iter().flat_map(|other| other.items()))
+            self.items()
                 .filter(|other| other.namespace() == workload.namespace() || !other.doc.has("metadata.namespace"))
         };
         let selects = |selector: Selector| !selector.0.is_empty() && selector.matches(&labels);
@@ -227,7 +246,8 @@ impl Bundle {
             }
             // A route that also leads elsewhere would send requests to Services that are not here.
             "Ingress" | "HTTPRoute" => crate::traffic::leads_only_to(&other.doc, &services),
-            kind => kind == "ResourceQuota",
+            // A quota would refuse the pods for lacking what a LimitRange gives them.
+            kind => kind == "ResourceQuota" && self.of_kind("LimitRange").next().is_none(),
         };
         near().filter(bears_on_it).collect()
     }

@@ -65,7 +65,7 @@ pub fn list(doc: &Value, around: &[&Value], has_limit_range: bool) -> Vec<String
             "only exact values match",
         );
     }
-    note(has_limit_range, "LimitRange", "its default requests are not added");
+    note(has_limit_range, "LimitRange", "its defaults are not added, so quotas are left out too");
     found.dedup();
     found
 }

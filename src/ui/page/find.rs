@@ -43,7 +43,7 @@ impl Search {
     }
 
     fn axes(&self, story: &Story) -> Option<[Knob; 2]> {
-        let usual = sweep::default_axes(story.focus.as_ref()?.kind);
+        let usual = sweep::default_axes(&story.run().scenario, story.focus.as_ref()?);
         Some([0, 1].map(|side| Knob::named(self.settings.text(["across", "down"][side])).unwrap_or(usual[side])))
     }
 

@@ -63,7 +63,7 @@ pub fn share(ui: &Ui) -> El {
             export::still(&Moment::at(redacted_story(state), state.session.moment.step, None))
         }))
         .with(saver("The chart", "chart.svg", |state| export::chart(&redacted_story(state))));
-    let note = "The link holds the scenario, the view and the step, and no server sees it. Secrets' values, and imported env values and ConfigMap data, are left out of everything here.";
+    let note = "The link holds the scenario, the view and the step, and no server sees it. Secrets' values, and imported env values and ConfigMap data, are left out of everything here. The rest of a manifest goes as it is written.";
     el("div stack")
         .with(el("p faint").text(note))
         .with(link)

@@ -33,7 +33,7 @@ pub fn watch(ui: &Ui) -> El {
         .maybe(has_editor.then(|| editor::editor(ui)));
 
     let head = el("div row wrap")
-        .with(workload::heading(ui).class("grow"))
+        .with(workload::heading(ui).class("grow").maybe(workload::switcher(ui)))
         .maybe(offers("actions").then(|| workload::buttons(ui)));
     let stage = stage::stage(ui, offers("traffic"));
     let stage = el("section card stage-card")
@@ -56,7 +56,7 @@ pub fn watch(ui: &Ui) -> El {
         .maybe(offers("terminal").then(|| terminal::terminal(ui)));
     el("main watch")
         .class_if(listed.is_some(), "teaching")
-        .class_if(state.hides_causes(), "incident")
+        .class_if(state.hides_causes() || !state.terminal.history.is_empty(), "typing")
         .with(left)
         .with(middle)
         .with(right)

@@ -26,6 +26,8 @@ pub fn panels(ui: &Ui, offered: &[&'static str]) -> El {
     });
     let workload =
         state.session.story().workload.filter(|workload| workload.index() < state.session.cluster().sets.len());
+    // Each gets a box of its own, so that none opens where another was scrolled to.
+    let shown = if inspected.is_some() { "Inspector" } else { open };
     let body = inspected.unwrap_or_else(|| match (open, workload) {
         ("Steps", _) => narration::steps(ui),
         ("Objects", _) => objects(ui),
@@ -34,7 +36,7 @@ pub fn panels(ui: &Ui, offered: &[&'static str]) -> El {
         ("Status", Some(workload)) => status(ui, workload),
         (_, Some(workload)) => history::history(ui, workload),
     });
-    card.with(tabs).with(el("div scroll").set("tabindex", "0").set("role", "group").label(open).with(body))
+    card.with(tabs).with(el("div scroll").key(shown).set("tabindex", "0").set("role", "group").label(shown).with(body))
 }
 
 pub fn when(ui: &Ui, at: Millis) -> String {

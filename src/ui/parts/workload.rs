@@ -11,8 +11,19 @@ pub fn heading(ui: &Ui) -> El {
     let title =
         session.focus().map_or("No workload".to_owned(), |focus| format!("{} {}", focus.kind.name(), focus.name));
     let set = session.story().workload.and_then(|workload| session.cluster().sets.get(workload.index()));
-    let badge = if session.stale { Some(("bad", "Last good run")) } else { set.map(history::badge) };
+    let badge = if session.stale { Some(("bad", "Last good run")) } else { set.map(history::headline) };
     el("div row title").with(el("h2").text(&title)).maybe(badge.map(super::badge))
+}
+
+/// A way to the workloads that are not on stage, if there are any.
+pub fn switcher(ui: &Ui) -> Option<El> {
+    let story = ui.state.session.story().clone();
+    let (all, cluster) = (&story.analysis.workloads, story.run().cluster());
+    let chosen = all.iter().position(|id| Some(*id) == story.workload).filter(|_| all.len() > story.stage.len())?;
+    let names: Vec<String> = all.iter().map(|id| cluster[*id].name.to_string()).collect();
+    Some(ui.select("Workload", &names, chosen, move |state, index| {
+        state.session.show_workload(story.analysis.workloads[index])
+    }))
 }
 
 pub fn grouping(ui: &Ui) -> El {

@@ -65,7 +65,7 @@ impl Group {
         let whole = fitted(&self.title, width, 74);
         match self.title.split_once(" · ").filter(|_| whole != self.title) {
             Some((name, image)) => {
-                fitted(&format!("{name} · {}", image.rsplit(':').next().unwrap_or(image)), width, 74)
+                fitted(&format!("{name} · {}", image.split([':', '@']).nth(1).unwrap_or(image)), width, 74)
             }
             None => whole,
         }

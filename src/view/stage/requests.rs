@@ -81,7 +81,7 @@ pub fn shapes(
         } else {
             format!("{share}% to {}", fitted(tag, 70, 60))
         };
-        shapes.push(if x < middle && x > 90 || x > width - 90 {
+        shapes.push(if x < middle && x > 70 || x > width - 70 {
             Shape::label("share faint end", x - 10, bottom - 6, &words)
         } else {
             Shape::label("share faint", x + 10, bottom - 6, &words)
