@@ -34,13 +34,14 @@ pub fn default_knobs(kind: SetKind) -> Vec<Knob> {
     Knob::ALL.into_iter().filter(is_usual).collect()
 }
 
-/// `None` for a setting that the workload's kind or strategy lacks.
+/// `None` for a setting that the workload's kind or strategy lacks, or that no file holds.
 pub fn slider(session: &Session, knob: Knob) -> Option<Slider> {
     let (scenario, focus) = (&*session.scenario, session.focus()?);
     // While the text can't be read, the sliders hold still.
     let scenario = if focus.doc(scenario).is_null() { &session.story().run().scenario } else { scenario };
     let is_rolling = scenario.strategy(focus) == "RollingUpdate";
-    if !knob.belongs_to(focus.kind) || !is_rolling && (knob.takes_percent() || knob == Knob::Partition) {
+    let has_no_file = focus.file().is_none() && knob != Knob::Nodes;
+    if has_no_file || !knob.belongs_to(focus.kind) || !is_rolling && (knob.takes_percent() || knob == Knob::Partition) {
         return None;
     }
     let read = |knob: Knob| knob.read(scenario, focus);

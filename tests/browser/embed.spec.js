@@ -136,7 +136,7 @@ function site(files, command, output) {
   return serve(join(folder, output));
 }
 
-const chapter = (own) => `# Rollouts\n\n${loader()}\n\n<div>\n<rollout-playground lesson="rolling-update"></rollout-playground>\n</div>\n\n${own}\n`;
+const chapter = (own) => `# Rollouts\n\n<div><rollout-playground lesson="rolling-update"></rollout-playground></div>\n\n${own}\n`;
 const FENCED = `<rollout-playground>\n\n\`\`\`yaml\n${manifest("shop")}\`\`\`\n\n</rollout-playground>`;
 const SCRIPTED = `<div>\n<rollout-playground>\n<script type="text/yaml">\n${manifest("shop")}</script>\n</rollout-playground>\n</div>`;
 
@@ -152,12 +152,12 @@ async function behavesInSite(page, darken) {
 }
 
 test("it works in mdBook", async ({ page }) => {
-  await page.goto(await site({ "book.toml": "[book]\n", "src/SUMMARY.md": "- [Rollouts](index.md)\n", "src/index.md": chapter(FENCED) }, "mdbook", "book"));
+  await page.goto(await site({ "book.toml": "[book]\n", "theme/head.hbs": loader(), "src/SUMMARY.md": "- [Rollouts](index.md)\n", "src/index.md": chapter(FENCED) }, "mdbook", "book"));
   await behavesInSite(page, () => document.querySelector("button.theme[id$=navy]").click());
 });
 
 test("it works in MkDocs Material", async ({ page }) => {
-  const config = "site_name: Docs\ntheme:\n  name: material\n  font: false\n  palette: [{scheme: default}, {scheme: slate}]\nmarkdown_extensions: [pymdownx.superfences]\n";
+  const config = `site_name: Docs\ntheme:\n  name: material\n  font: false\n  palette: [{scheme: default}, {scheme: slate}]\nextra_javascript:\n- {path: "${assets}embed.js", type: module}\n`;
   await page.goto(await site({ "mkdocs.yml": config, "docs/index.md": chapter(SCRIPTED) }, "mkdocs", "site"));
   await behavesInSite(page, () => document.body.setAttribute("data-md-color-scheme", "slate"));
 });

@@ -199,3 +199,14 @@ test("a partition is dragged, OnDelete waits for a click, and a DaemonSet surges
   await expect(app.pods()).toHaveCount(5);
   await expect(app.summary).toContainText("4 of 4");
 });
+
+test("a workload that the terminal creates comes on stage, and the other stays a choice away", async ({ app, page }) => {
+  await app.open();
+  await app.type("kubectl create deployment shop --image=shop:v1 --replicas=2");
+  await expect(page.locator(".stage-card h2")).toHaveText("Deployment shop");
+  await expect(page.getByRole("slider", { name: "replicas" })).toHaveCount(0);
+  await app.toEnd();
+  await expect(app.pods(".available")).toHaveCount(2);
+  await page.getByRole("combobox", { name: "Workload" }).selectOption("web");
+  await expect(app.box("replicas value")).toHaveValue("6");
+});
