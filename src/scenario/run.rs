@@ -9,7 +9,10 @@ use crate::kubectl::{Env, Toolbox};
 use crate::model::{Entry, Millis, SECOND, limits, text::grouped};
 use std::rc::Rc;
 
-const MOST_CHECKPOINTS: usize = 24;
+/// Each checkpoint keeps its own copy of the pods that change after it, so a large cluster gets fewer.
+fn most_checkpoints(cluster: &Cluster) -> usize {
+    (60_000 / (1 + cluster.pods.len() + 8 * cluster.sets.len())).clamp(4, 24)
+}
 
 pub struct Run {
     pub scenario: Rc<Scenario>,
@@ -71,6 +74,7 @@ impl Run {
         }
         (run.origin, run.first_entry) = (run.last.cluster.now, run.journal.len());
         run.play(&run.scenario.clone().script, true);
+        run.journal.shrink_to_fit();
         run
     }
 
@@ -89,7 +93,7 @@ impl Run {
         let (mut interval, mut due, mut printed, mut counted) = (512, self.last.cluster.tick, 0, 0);
         loop {
             if keeps_checkpoints && self.last.cluster.tick >= due {
-                if self.checkpoints.len() == MOST_CHECKPOINTS {
+                if self.checkpoints.len() >= most_checkpoints(&self.last.cluster) {
                     let mut keep = false;
                     self.checkpoints.retain(|_| (keep = !keep, keep).1);
                     interval *= 2;
