@@ -111,6 +111,8 @@ fn seeking_equals_running_through() {
             });
             assert_eq!(picture(&run.seek(step.point(), None).cluster), picture(&walker.cluster), "seed {seed}");
         }
+        // A last step about requests may come after the run's end, and a crash loop goes on until then.
+        journal.retain(|entry| entry.at <= run.end());
         assert!(run.entries().starts_with(&journal), "seed {seed}");
     }
 }
