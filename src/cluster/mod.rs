@@ -11,6 +11,7 @@ mod pod_writes;
 mod set;
 mod slots;
 mod template;
+mod versions;
 mod writes;
 
 pub use admission::Usage;

@@ -1,11 +1,10 @@
 //! Creating and updating objects from admitted documents.
 
-use super::documents::{DESIRED_REPLICAS, MAX_REPLICAS, REVISION_HISTORY};
+use super::documents::{DESIRED_REPLICAS, MAX_REPLICAS};
 use super::pod::DELETION_COST;
-use super::{Autoscaler, Cluster, HASH_LABEL, Object, Pod, REVISION, Ref, Row, Set, Target, is_bookkeeping};
-use crate::api::json::{from_labels, object};
+use super::{Autoscaler, Cluster, Object, Pod, REVISION, Ref, Row, Set, Target};
+use crate::api::json::object;
 use crate::api::placement::{Taint, UNSCHEDULABLE};
-use crate::api::selector::Requirement;
 use crate::api::{Json, Kind, SetKind, WorkloadSpec, quantity};
 use crate::model::{Change, Fact, Labels, NodeId, ObjectId, PodEvent, PodId, SetId, limits, random};
 use serde_json::Value;
@@ -109,7 +108,7 @@ impl Cluster {
         id
     }
 
-    fn add_set(&mut self, kind: SetKind, doc: Value, template: Rc<super::Template>, seed: u64) -> SetId {
+    pub(super) fn add_set(&mut self, kind: SetKind, doc: Value, template: Rc<super::Template>, seed: u64) -> SetId {
         let (id, doc) = (SetId::at(self.sets.len()), Rc::new(doc));
         let (namespace, name) = (doc.text("metadata.namespace"), doc.text("metadata.name"));
         // A set made again under the same name must not name its pods as the first did.
@@ -201,7 +200,7 @@ impl Cluster {
         }
     }
 
-    fn set_spec(&mut self, id: SetId, spec: WorkloadSpec) {
+    pub(super) fn set_spec(&mut self, id: SetId, spec: WorkloadSpec) {
         if spec.min_ready != self[id].spec.min_ready {
             let (pods, now) = (&self.sets[id.index()].pods, self.now);
             pods.keys().for_each(|pod| self.agenda.no_later_than(Target::Pod(pod), now, true));
@@ -209,85 +208,7 @@ impl Cluster {
         self[id].spec = Rc::new(spec);
     }
 
-    /// Makes the ReplicaSet or ControllerRevision for a workload's template.
-    pub fn create_version(&mut self, workload: SetId, revision: u32) -> SetId {
-        let (set, source) = (&self[workload], self[self[workload].object].doc.clone());
-        let kind = if set.kind == SetKind::Deployment { SetKind::ReplicaSet } else { SetKind::ControllerRevision };
-        let seed = set.template.name_seed();
-        let hashes = (0..).map(|collisions| random::template_hash(seed.wrapping_add(collisions)));
-        let is_free = |hash: &String| self.set_named(kind, &set.namespace, &format!("{}-{hash}", set.name)).is_none();
-        let hash = hashes.into_iter().find(is_free).unwrap_or_default();
-        let name = format!("{}-{hash}", set.name);
-        let mut labels = set.template.labels.clone();
-        match set.kind {
-            SetKind::Deployment => labels.insert(HASH_LABEL.into(), hash.clone()),
-            SetKind::StatefulSet => labels.insert("controller-revision-hash".into(), name.clone()),
-            _ => labels.insert("controller-revision-hash".into(), hash.clone()),
-        }
-        let mut doc = object([("metadata.labels", from_labels(&labels))]);
-        identify(&mut doc, &Kind::named(kind.name()), &set.namespace, &name);
-        let mut spec = WorkloadSpec { paused: false, strategy: crate::api::Strategy::OnDelete, ..(*set.spec).clone() };
-        if kind == SetKind::ReplicaSet {
-            doc.put("spec.template", set.template.doc.clone());
-            doc.put("spec.template.metadata.labels", from_labels(&labels));
-            doc.put("spec.selector", source.at("spec.selector").clone());
-            doc.put_key("spec.selector.matchLabels", HASH_LABEL, hash.as_str());
-            spec.selector.0.push(Requirement::equals(HASH_LABEL, &hash));
-        }
-        let id = self.add_set(kind, doc, set.template.clone(), random::mix(set.seed, revision.into()));
-        let version = &mut self[id];
-        (version.pod_labels, version.spec) = (Rc::new(labels), Rc::new(spec));
-        (version.origin, version.generation) = (Some((workload, revision)), 1);
-        self.set_version_owner(id, Some(workload));
-        self.inherit(workload, id);
-        id
-    }
-
-    /// Copies a workload's annotations and minReadySeconds to its newest version.
-    pub fn inherit(&mut self, workload: SetId, version: SetId) {
-        let (source, min_ready) = (self[self[workload].object].doc.clone(), self[workload].spec.min_ready);
-        let is_replica_set = self[version].kind == SetKind::ReplicaSet;
-        let doc = self.doc_mut(self[version].object);
-        for (key, value) in source.entries("metadata.annotations").into_iter().filter(|(key, _)| !is_bookkeeping(key)) {
-            doc.put_key("metadata.annotations", key, value.clone());
-        }
-        if is_replica_set {
-            match source.at("spec.minReadySeconds") {
-                Value::Null => drop(doc.take_at("spec.minReadySeconds")),
-                seconds => doc.put("spec.minReadySeconds", seconds.clone()),
-            }
-            self.set_spec(version, WorkloadSpec { min_ready, ..(*self[version].spec).clone() });
-        }
-    }
-
-    pub fn renumber(&mut self, workload: SetId, version: SetId, revision: u32) {
-        let was = Some(std::mem::replace(&mut self[version].revision, revision)).filter(|was| *was > 0);
-        if let (Some(was), SetKind::ReplicaSet) = (was, self[version].kind) {
-            let doc = self.doc_mut(self[version].object);
-            let earlier = doc.at("metadata.annotations")[REVISION_HISTORY].owned("");
-            let mut history = format!("{earlier},{was}");
-            while history.starts_with(',') || history.len() > 2000 {
-                history.drain(..=history.find(',').unwrap_or(history.len() - 1));
-            }
-            doc.put_key("metadata.annotations", REVISION_HISTORY, history);
-        }
-        self.record(Fact::Revised { workload, version, revision, was });
-    }
-
-    pub fn set_version_owner(&mut self, version: SetId, owner: Option<SetId>) {
-        let pods: Vec<PodId> = self[version].pods.keys().collect();
-        if let Some(old) = std::mem::replace(&mut self[version].owner, owner) {
-            Rc::make_mut(&mut self[old].versions).retain(|other| *other != version);
-            self.agenda.enqueue(old);
-        }
-        if let Some(owner) = owner {
-            let versions = Rc::make_mut(&mut self[owner].versions);
-            versions.insert(versions.partition_point(|other| *other < version), version);
-        }
-        pods.into_iter().for_each(|pod| self.set_pod_owner(pod, Some(version), Some(version)));
-    }
-
-    fn doc_mut(&mut self, id: ObjectId) -> &mut Value {
+    pub(super) fn doc_mut(&mut self, id: ObjectId) -> &mut Value {
         Rc::make_mut(&mut Rc::make_mut(&mut self.objects[id.index()]).doc)
     }
 
@@ -347,7 +268,7 @@ impl Cluster {
     }
 }
 
-fn identify(doc: &mut Value, kind: &Kind, namespace: &str, name: &str) {
+pub(super) fn identify(doc: &mut Value, kind: &Kind, namespace: &str, name: &str) {
     doc.put("apiVersion", kind.versions[0].as_str());
     doc.put("kind", kind.name.as_str());
     doc.put("metadata.name", name);

@@ -33,26 +33,6 @@ impl Run {
         }
         Scenario { script: text.join("\n") + "\n", ..(*self.scenario).clone() }
     }
-
-    /// The scenario without one statement. Sleeps that become neighbours are joined.
-    pub fn without_statement(&self, index: usize) -> Scenario {
-        let mut text: Vec<String> = self.scenario.script.lines().map(str::to_owned).collect();
-        let sleep_at = |index: Option<usize>| {
-            let (statement, line) = self.statements.get(index?).zip(self.lines.get(index?))?;
-            (is_plain_sleep(&statement.text) && !statement.text.contains('#'))
-                .then_some((statement.lines.start, line.ended - line.started))
-        };
-        if let Some(own) = self.statements.get(index).map(|statement| statement.lines.clone()) {
-            match (sleep_at(index.checked_sub(1)), sleep_at(Some(index + 1))) {
-                (Some((before, first)), Some((after, second))) if before + 1 == own.start && after == own.end => {
-                    text.splice(before..=after, [format!("sleep {}", decimal_seconds(first + second))]);
-                }
-                (Some((before, _)), _) if before + 1 == own.start && own.end == text.len() => text.truncate(before),
-                _ => drop(text.drain(own)),
-            }
-        }
-        Scenario { script: text.join("\n") + "\n", ..(*self.scenario).clone() }
-    }
 }
 
 fn is_plain_sleep(text: &str) -> bool {
