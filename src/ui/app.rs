@@ -61,6 +61,15 @@ impl Handle {
         yew::Renderer::<App>::with_root_and_props(root, Props { handle: self.clone() }).render()
     }
 
+    /// Yew runs destructions before creations, so an app that is yet to be created has to be waited for.
+    pub fn unmount(self, app: yew::AppHandle<App>) {
+        if self.0.redraw.borrow().is_some() {
+            app.destroy();
+        } else {
+            Timeout::new(0, move || self.unmount(app)).forget();
+        }
+    }
+
     pub fn read<T>(&self, read: impl FnOnce(&State) -> T) -> T {
         read(&self.0.state.borrow())
     }

@@ -202,8 +202,6 @@ impl Embed {
     }
 
     pub fn destroy(&mut self) {
-        // Yew runs destructions before creations, so an app that has yet to render would outlive this call.
-        let app = self.app.take();
-        wasm_bindgen_futures::spawn_local(async { app.into_iter().for_each(yew::AppHandle::destroy) });
+        self.app.take().into_iter().for_each(|app| self.handle.clone().unmount(app));
     }
 }

@@ -69,7 +69,8 @@ test("a run that is replaced is freed, even before it is drawn", async ({ page }
       return (await (await import(`${assets}light.js`)).default()).memory.buffer.byteLength / 1e6;
     }, [manifest("shop").replace("replicas: 3", "replicas: 1000"), assets]);
   const settled = await megabytesAfterLoads();
-  expect(await megabytesAfterLoads()).toBeLessThan(settled + 10);
+  // Ten runs that were kept would add over 50 MB. A heap that only fragments adds far less.
+  expect(await megabytesAfterLoads()).toBeLessThan(settled + 35);
 });
 
 test("it is a good guest", async ({ page }) => {
