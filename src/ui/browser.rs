@@ -71,7 +71,8 @@ pub fn download(name: &str, text: &str) -> Option<()> {
 
 /// Should the engine ever panic, the person gets their text back: from the page itself, or from the element's loader.
 pub fn rescue_on_panic() {
-    std::panic::set_hook(Box::new(|_| {
+    // Yew would replace a hook that is set in any other way.
+    yew::set_custom_panic_hook(Box::new(|_| {
         let (text, init) = (crate::view::last_text(), web_sys::CustomEventInit::new());
         let by_id = |id| window().document()?.get_element_by_id(id);
         if let (Some(page), Some(notice), Some(area)) =

@@ -115,6 +115,20 @@ test("when it can't start, the fallback stays with a message", async ({ page }) 
   await expect(page.getByText("A picture of a rollout")).toBeVisible();
 });
 
+test("after a panic, it says so and shows the text", async ({ page }) => {
+  await host(page, "<rollout-playground></rollout-playground>");
+  const element = page.locator("rollout-playground");
+  await element.evaluate(async (own, text) => {
+    await own.load(text);
+    Node.prototype.insertBefore = Node.prototype.appendChild = () => {
+      throw new Error("refused");
+    };
+    await own.seek(4);
+  }, manifest("shop"));
+  await expect(element.getByRole("alert")).toContainText("has stopped");
+  await expect(element.locator("pre")).toContainText("image: shop:v2");
+});
+
 test("the page's snippet and iframe show what was on screen", async ({ app, page }) => {
   await app.open();
   await app.edit("web.yaml", "# rounds up", "# </script><b>");

@@ -210,3 +210,18 @@ test("a workload that the terminal creates comes on stage, and the other stays a
   await page.getByRole("combobox", { name: "Workload" }).selectOption("web");
   await expect(app.box("replicas value")).toHaveValue("6");
 });
+
+test("after a panic, the page says so and hands the text back", async ({ page, address }) => {
+  await page.goto(address);
+  const editor = page.getByRole("textbox", { name: "web.yaml" });
+  await editor.fill(`# my own note\n${await editor.inputValue()}`);
+  // No input is known to cause a panic, but Yew panics when the browser refuses it an element.
+  await page.evaluate(() => {
+    Node.prototype.insertBefore = Node.prototype.appendChild = () => {
+      throw new Error("refused");
+    };
+  });
+  await page.getByRole("button", { name: "Share" }).click();
+  await expect(page.getByRole("heading", { name: "The playground has stopped" })).toBeVisible();
+  await expect(page.getByRole("textbox", { name: "Your text" })).toHaveValue(/# my own note/);
+});
