@@ -93,7 +93,7 @@ class RolloutPlayground extends HTMLElement {
       this.#text = location.hash || undefined;
     }
     connected.add(this);
-    this.attributeChangedCallback("theme");
+    this.#fit();
     this.#near.observe(this);
     this.#seen.observe(this);
   }
@@ -107,14 +107,19 @@ class RolloutPlayground extends HTMLElement {
 
   /** @param {string} name */
   attributeChangedCallback(name) {
+    this.#fit();
+    if (name === "lesson" || name === "src") this.#text = undefined;
+    if (name !== "theme" && this.#loading) this.load(this.#text).catch(() => {});
+  }
+
+  /** Takes the height that its attributes call for, and the host's theme. */
+  #fit() {
     const { sliders, panels, editor, faults } = this.#options();
     const parts = new Set([...panels.map((panel) => (panel in HEIGHTS ? panel : "tabs")), editor && "editor", faults && "faults"]);
     const height = Object.entries(HEIGHTS).reduce((sum, [part, more]) => sum + (parts.has(part) ? more : 0), 500 + 56 * Math.ceil((sliders?.length ?? 4) / 2));
     const fills = this.hasAttribute("from-address") ? "--rollout-height:calc(100vh - 16px)" : "";
     this.#sheet.replaceSync(`:host{display:block;overflow:auto;height:var(--rollout-height,${height}px);${fills}}@media(max-width:560px){:host{height:var(--rollout-height,${height + 170}px)}}`);
     this.followTheme();
-    if (name === "lesson" || name === "src") this.#text = undefined;
-    if (name !== "theme" && this.#loading) this.load(this.#text).catch(() => {});
   }
 
   /** Light text around the element means a dark page, however the host switches it. */
@@ -178,7 +183,7 @@ class RolloutPlayground extends HTMLElement {
       this.#root.remove();
       [this.#root, this.#mounted, this.#text, this.#fallback.hidden] = [root, mounted, given, true];
       this.#shadow.append(root);
-      this.attributeChangedCallback("theme");
+      this.#fit();
       mounted.show(this.#isVisible);
     }
     unwanted?.destroy();

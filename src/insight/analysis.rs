@@ -111,16 +111,21 @@ impl Analysis {
 impl Story {
     pub fn new(analysis: Rc<Analysis>, wanted: Option<&Focus>) -> Self {
         let workload = wanted.and_then(|focus| analysis.find(focus)).or_else(|| analysis.main_workload());
-        let (run, flow) = (&analysis.run, workload.and_then(|workload| analysis.flow(workload)));
+        let flow = workload.and_then(|workload| analysis.flow(workload));
         let stage = flow.map(|flow| flow.front.workloads.clone()).unwrap_or_default();
-        let focus = workload.map(|workload| Focus::of(&run.scenario, &run.cluster()[workload]));
-        Self { steps: steps::read(run, &stage, flow), workload, focus, stage, analysis }
+        Self::staged(analysis, workload, stage)
     }
 
     /// With every workload on stage, for a narration that leaves none out.
     pub fn of_all(analysis: Rc<Analysis>) -> Self {
-        let (story, stage) = (Self::new(analysis.clone(), None), analysis.workloads.clone());
-        Self { steps: steps::read(&analysis.run, &stage, story.flow()), stage, ..story }
+        let (workload, stage) = (analysis.main_workload(), analysis.workloads.clone());
+        Self::staged(analysis, workload, stage)
+    }
+
+    fn staged(analysis: Rc<Analysis>, workload: Option<SetId>, stage: Vec<SetId>) -> Self {
+        let (run, flow) = (&analysis.run, workload.and_then(|workload| analysis.flow(workload)));
+        let focus = workload.map(|workload| Focus::of(&run.scenario, &run.cluster()[workload]));
+        Self { steps: steps::read(run, &stage, flow), workload, focus, stage, analysis }
     }
 
     pub fn run(&self) -> &Run {

@@ -102,13 +102,14 @@ impl Analysis {
             Goal::Serve(fate, from) => {
                 let since = |from| tried.failed_requests(twin, from, &|stream| same_cause(stream.fate, fate));
                 let later = (from + tried.run.origin).saturating_sub(self.run.origin);
-                let result = match since(0) {
+                let remaining = since(0);
+                let result = match remaining {
                     0 => format!("{} requests fail in all", grouped(after.failed_requests)),
                     still => format!("this rollout still loses {}; the one after loses none", grouped(still)),
                 };
                 (
                     after.outcome != Outcome::Invalid
-                        && (since(0) > 0 || after.failed_requests < before.failed_requests)
+                        && (remaining > 0 || after.failed_requests < before.failed_requests)
                         && (no_worse || fate == Fate::Lost(crate::model::App::Booting))
                         && since(if from == 0 { 0 } else { later }) == 0,
                     result,

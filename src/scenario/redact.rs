@@ -82,12 +82,11 @@ impl Redactor {
 
     /// `key` is the one that leads to `node`, or to the list that holds it.
     fn walk(&mut self, node: &Node, key: &str, in_secret: bool, text: &str, cuts: &mut Vec<(Range<usize>, String)>) {
-        let kind = node
-            .pairs()
-            .iter()
-            .find(|pair| pair.key == "kind")
-            .map(|pair| pair.value.value().owned(""))
-            .unwrap_or_default();
+        let field = |name: &str| {
+            let pair = node.pairs().iter().find(|pair| pair.key == name);
+            pair.map(|pair| pair.value.value().owned("")).unwrap_or_default()
+        };
+        let (kind, group) = (field("kind"), field("apiVersion"));
         let in_secret = in_secret || kind == "Secret";
         if kind == "Secret" || self.hides_settings && (kind == "ConfigMap" || key == "env" && !node.items().is_empty())
         {
@@ -97,7 +96,6 @@ impl Redactor {
             self.cut_arguments(node, text, cuts);
         }
         // Nothing acts on a custom resource, and its spec could hold anything.
-        let group = node.follow("apiVersion").node.value().owned("");
         let is_foreign =
             self.hides_settings && group.contains('.') && !group.contains(".k8s.io/") && key != "ownerReferences";
         for pair in node.pairs() {

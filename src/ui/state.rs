@@ -214,6 +214,12 @@ impl State {
         self.carry_on();
     }
 
+    /// Takes a mend or a solution, and plays on to show its effect.
+    pub fn try_out(&mut self, scenario: Scenario) {
+        self.change(scenario, "");
+        self.player.playing = !self.session.is_at_end();
+    }
+
     pub fn amend(&mut self, amend: &dyn Fn(&mut Scenario)) {
         let mut scenario = Scenario::clone(&self.session.scenario);
         amend(&mut scenario);

@@ -114,12 +114,9 @@ impl Session {
         self.time = time.clamp(self.time, self.time.max(self.story().end() + 60 * SECOND));
     }
 
-    pub fn set_focus(&mut self, focus: &Focus) {
-        self.show(Rc::new(Story::new(self.story().analysis.clone(), Some(focus))));
-    }
-
     pub fn show_workload(&mut self, workload: SetId) {
-        self.set_focus(&Focus::of(&self.scenario, &self.story().run().cluster()[workload]));
+        let focus = Focus::of(&self.scenario, &self.story().run().cluster()[workload]);
+        self.show(Rc::new(Story::new(self.story().analysis.clone(), Some(&focus))));
     }
 
     /// The workload that a line changed, unless it also changed one that is on stage.

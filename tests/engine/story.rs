@@ -115,3 +115,14 @@ fn a_watch_follows_playback_across_a_later_command() {
     terminal.follow(&session);
     assert_has(&terminal.entries[0].out.stdout, &["Pending", "ContainerCreating", "Terminating", "Completed"]);
 }
+
+#[test]
+fn a_line_is_told_by_its_most_telling_effect_however_many_it_has() {
+    let mut scenario = web(30).script("kubectl apply -f web.yaml\nsleep 60\nkubectl delete pods --all").scenario();
+    let filler = |index| format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: c{index}}}\n---\n");
+    scenario.set_file("web.yaml", (0..30).map(filler).collect::<String>() + scenario.file("web.yaml"));
+    let told = story(scenario);
+    let sentences = (0..told.steps.len()).map(|step| told.sentence(step));
+    let titles: Vec<String> = sentences.filter(|one| one.kind == "command").map(|one| one.title).collect();
+    assert_eq!(titles, ["You set the image to web:v2", "You delete 30 pods"]);
+}

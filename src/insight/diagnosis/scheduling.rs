@@ -23,18 +23,12 @@ impl Case<'_> {
         let grow =
             Candidate::edit("Add a node", Goal::Complete, vec![Edit::Turn(Knob::Nodes, Amount::Pods(total + 1))]);
         let anti_affinity = format!("{POD}.affinity.podAntiAffinity.{REQUIRED}");
+        let rules = &pod.template.spec.placement.neighbours;
         let found = match reason {
             Unfit::AntiAffinity | Unfit::OthersAntiAffinity => pending(
                 "anti-affinity",
                 "Anti-affinity leaves no node for the new pod",
-                match pod
-                    .template
-                    .spec
-                    .placement
-                    .neighbours
-                    .iter()
-                    .any(|rule| rule.wish == Wish::Apart && rule.topology != HOSTNAME)
-                {
+                match rules.iter().any(|rule| rule.wish == Wish::Apart && rule.topology != HOSTNAME) {
                     true => "is in a zone with a pod that it must stay away from, and old versions count too",
                     false => "already holds a pod that it must stay away from, and old versions count too",
                 },

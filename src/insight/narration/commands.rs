@@ -10,13 +10,11 @@ use serde_json::Value;
 impl Teller<'_> {
     pub(super) fn command(&self, line: usize) -> Sentence {
         let run = self.story.run();
-        let (out, tick) = (&run.lines[line].out, run.journal[self.index].tick);
+        let out = &run.lines[line].out;
         let text = clipped(run.statements[line].text.lines().next().unwrap_or_default(), 120);
-        let effects = self
-            .following()
-            .take_while(|entry| entry.tick == tick)
-            .filter_map(|entry| self.effect(&entry.fact, &text))
-            .take(20);
+        let is_deletion = |fact: &&Fact| matches!(fact, Fact::Pod { event: PodEvent::Deleted { .. }, .. });
+        let deleted = self.caused().filter(is_deletion).count() as u32;
+        let effects = self.caused().filter_map(|fact| self.effect(fact, &text, deleted));
         let mut sentence = match effects.min_by_key(|(rank, _)| *rank) {
             _ if out.skipped => {
                 say("skipped", "A line is skipped".into(), "", "The pod that it names does not exist in this run.")
@@ -28,7 +26,7 @@ impl Teller<'_> {
             Some((_, sentence)) => sentence,
             None => say("command", "You change the cluster".into(), "", out.stdout.lines().next().unwrap_or_default()),
         };
-        let touched = self.following().take_while(|entry| entry.tick == tick).find_map(|entry| match entry.fact {
+        let touched = self.caused().find_map(|fact| match *fact {
             Fact::Pod { pod, .. } | Fact::Relabelled { pod, .. } => Some(self.cluster[pod].name()),
             _ => None,
         });
@@ -39,8 +37,14 @@ impl Teller<'_> {
         sentence.by("You")
     }
 
-    /// The lowest rank is the one to tell.
-    fn effect(&self, fact: &Fact, text: &str) -> Option<(u8, Sentence)> {
+    /// What the line did directly.
+    fn caused(&self) -> impl Iterator<Item = &Fact> {
+        let tick = self.story.run().journal[self.index].tick;
+        self.following().take_while(move |entry| entry.tick == tick).map(|entry| &entry.fact)
+    }
+
+    /// The lowest rank is the one to tell. `deleted` counts the pods that the whole line deleted.
+    fn effect(&self, fact: &Fact, text: &str, deleted: u32) -> Option<(u8, Sentence)> {
         let tell = |rank, title: String, detail: &str| Some((rank, say("command", title, "", detail)));
         match fact {
             Fact::Wrote { set: Some(set), change, doc, .. } => {
@@ -52,11 +56,7 @@ impl Teller<'_> {
                 Some((if *change == Change::Unchanged { 6 } else { 3 }, self.other_write(*object, *change, doc)))
             }
             Fact::Pod { pod, event } => {
-                let (name, tick) = (self.cluster[*pod].short_name(), self.story.run().journal[self.index].tick);
-                let own = || self.following().take_while(|entry| entry.tick == tick);
-                let is_deletion = |entry: &&crate::model::Entry| {
-                    matches!(entry.fact, Fact::Pod { event: PodEvent::Deleted { .. }, .. })
-                };
+                let name = self.cluster[*pod].short_name();
                 match event {
                     PodEvent::Deleted { .. } if text.contains("drain") => tell(
                         2,
@@ -65,9 +65,9 @@ impl Teller<'_> {
                     ),
                     PodEvent::Deleted { .. } => tell(
                         2,
-                        match own().filter(is_deletion).count() {
+                        match deleted {
                             1 => format!("You delete pod {name}"),
-                            all => format!("You delete {}", count(all as u32, "pod")),
+                            all => format!("You delete {}", count(all, "pod")),
                         },
                         "A deleted pod stops counting at once, although it takes time to stop.",
                     ),

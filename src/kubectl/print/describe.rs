@@ -201,13 +201,10 @@ fn workload(sheet: &mut Sheet, cluster: &Cluster, id: SetId, doc: &Value) {
 }
 
 fn autoscaler(sheet: &mut Sheet, doc: &Value) {
-    let (kind, target) = (doc.text("spec.scaleTargetRef.kind"), crate::controllers::autoscaler::cpu_target(doc));
-    let percent = |value: &Value| value.get("averageUtilization").map(|percent| format!("{percent}%"));
-    let current = percent(doc.at("status.currentMetrics[0].resource.current")).unwrap_or("<unknown>".to_owned());
+    let (kind, (current, wanted)) = (doc.text("spec.scaleTargetRef.kind"), super::cpu_figures(doc));
     sheet.labels_and_annotations(doc);
     sheet.field("Reference", &format!("{kind}/{}", doc.text("spec.scaleTargetRef.name")));
     sheet.field("Metrics", "( current / target )");
-    let wanted = percent(target).unwrap_or(target.owned("averageValue"));
     sheet.field("  resource cpu on pods  (as a percentage of request)", &format!("{current} / {wanted}"));
     sheet.field("Min replicas", &plain(doc.at("spec.minReplicas")));
     sheet.field("Max replicas", &plain(doc.at("spec.maxReplicas")));

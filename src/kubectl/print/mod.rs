@@ -52,6 +52,14 @@ fn custom_columns(columns: &str, doc: &Value) -> Outcome<String> {
     Ok(tabs::align(&text, 3))
 }
 
+/// An autoscaler's CPU now, and its target.
+fn cpu_figures(doc: &Value) -> (String, String) {
+    let target = crate::controllers::autoscaler::cpu_target(doc);
+    let percent = |value: &Value| value.get("averageUtilization").map(|percent| format!("{percent}%"));
+    let current = percent(doc.at("status.currentMetrics[0].resource.current")).unwrap_or("<unknown>".to_owned());
+    (current, percent(target).unwrap_or(target.owned("averageValue")))
+}
+
 fn or_none(text: String) -> String {
     if text.is_empty() { "<none>".to_owned() } else { text }
 }

@@ -4,7 +4,6 @@ use super::{first_few, or_none, render, render_pod, tabs};
 use crate::api::json::plain;
 use crate::api::{Json, Role, Selector, SetKind};
 use crate::cluster::{Cluster, Ref};
-use crate::controllers::autoscaler::cpu_target;
 use crate::kubectl::args::Args;
 use crate::kubectl::targets::Found;
 use crate::model::{PodId, SetId, time::age};
@@ -178,16 +177,10 @@ fn cells(cluster: &Cluster, found: &Found) -> Cells {
             ]
         }
         "HorizontalPodAutoscaler" => {
-            let current = doc.at("status.currentMetrics[0].resource.current.averageUtilization").as_u64();
-            let target = cpu_target(&doc);
-            let target =
-                target.get("averageUtilization").map_or(target.owned("averageValue"), |percent| format!("{percent}%"));
+            let (current, target) = super::cpu_figures(&doc);
             vec![
                 ("REFERENCE", format!("{}/{}", text("spec.scaleTargetRef.kind"), text("spec.scaleTargetRef.name"))),
-                (
-                    "TARGETS",
-                    format!("cpu: {}/{target}", current.map_or("<unknown>".into(), |percent| format!("{percent}%"))),
-                ),
+                ("TARGETS", format!("cpu: {current}/{target}")),
                 ("MINPODS", text("spec.minReplicas")),
                 ("MAXPODS", text("spec.maxReplicas")),
                 ("REPLICAS", text("status.currentReplicas")),

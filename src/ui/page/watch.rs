@@ -14,14 +14,12 @@ pub fn watch(ui: &Ui) -> El {
     let state = ui.state;
     let listed = state.lesson().map(|lesson| lesson.0.texts("controls"));
     let offers = |name: &str| listed.as_ref().is_none_or(|listed| listed.iter().any(|offered| offered == name));
-    let mut knobs: Vec<Knob> = match &listed {
+    let knobs: Vec<Knob> = match &listed {
         Some(listed) => listed.iter().filter_map(|name| Knob::named(name)).collect(),
         None => state.session.focus().map(|focus| controls::default_knobs(focus.kind)).unwrap_or_default(),
     };
-    knobs.retain(|knob| controls::slider(&state.session, *knob).is_some());
-    let has_file = state.session.focus().is_some_and(|focus| focus.file().is_some());
-    let strategy = (has_file && offers("strategy")).then(|| sliders::strategy(ui)).flatten();
-    let settings = (strategy.is_some() || !knobs.is_empty())
+    let strategy = offers("strategy").then(|| sliders::strategy(ui)).flatten();
+    let settings = (strategy.is_some() || knobs.iter().any(|knob| controls::slider(&state.session, *knob).is_some()))
         .then(|| el("section card settings").label("Settings").maybe(strategy).with(sliders::sliders(ui, &knobs)));
     let faults = offers("faults")
         .then(|| faults::faults(ui, &[]))

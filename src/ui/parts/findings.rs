@@ -27,10 +27,7 @@ fn body(ui: &Ui, finding: &Finding, tries_mends: bool) -> El {
     if tries_mends {
         for mend in ui.state.derived().mends(finding).iter() {
             let scenario = mend.scenario.clone();
-            let button = ui.button("button mend", "", move |state| {
-                state.change(scenario.clone(), "");
-                state.player.playing = !state.session.is_at_end();
-            });
+            let button = ui.button("button mend", "", move |state| state.try_out(scenario.clone()));
             mends = mends.with(button.with(el("b").text(&mend.label)).with(el("small").text(&mend.result)));
         }
     } else {

@@ -131,10 +131,7 @@ fn challenge(ui: &Ui, lesson: Lesson, task: &Value) -> El {
                 state.session.undo(false);
             }
             match state.lesson().map(|lesson| lesson.solved(state.session.story())) {
-                Some(Ok(solved)) => {
-                    state.change(solved, "");
-                    state.player.playing = !state.session.is_at_end();
-                }
+                Some(Ok(solved)) => state.try_out(solved),
                 Some(Err(cause)) => state.fail(cause),
                 None => {}
             }

@@ -7,7 +7,6 @@ use crate::kubectl::print::{events, render};
 use crate::model::text::count;
 use crate::model::time::spoken;
 use crate::model::{Millis, SetId};
-use crate::scenario::Focus;
 use crate::ui::app::Ui;
 use crate::ui::dom::{El, el};
 use crate::view::history::{badge as state_of, health};
@@ -113,9 +112,9 @@ fn status(ui: &Ui, id: SetId) -> El {
 fn objects(ui: &Ui) -> El {
     let (session, cluster) = (&ui.state.session, ui.state.session.cluster());
     let workload = |(id, set): (SetId, &Set)| {
-        let (focus, is_focus) = (Focus::of(&session.scenario, set), session.story().workload == Some(id));
+        let is_focus = session.story().workload == Some(id);
         let name = ui.button("button link", &format!("{} {}", set.kind.name(), set.name), move |state| {
-            state.session.set_focus(&focus)
+            state.session.show_workload(id)
         });
         vec![
             name.state("aria-pressed", is_focus),

@@ -8,7 +8,7 @@ use crate::ui::state::State;
 use crate::view::controls::{self, Slider};
 
 pub fn strategy(ui: &Ui) -> Option<El> {
-    let (session, focus) = (&ui.state.session, ui.state.session.focus()?);
+    let (session, focus) = (&ui.state.session, ui.state.session.focus().filter(|focus| focus.file().is_some())?);
     let options = controls::strategies(focus.kind);
     let chosen = options.iter().position(|name| *name == session.scenario.strategy(focus));
     let switch = ui.choice("div segmented", "Strategy", options, chosen, |state, index| {

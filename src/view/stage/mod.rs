@@ -39,6 +39,7 @@ pub struct Scene {
     groups: Vec<Group>,
     /// Where the requests' pill is.
     gate: Option<i32>,
+    wires: Vec<requests::Wire>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,7 +73,8 @@ impl Scene {
         if cards.len() > MOST_CARDS {
             shapes.extend(card::merged(&cards));
         }
-        Self { story: story.clone(), frame, backdrop: Shape::group("backdrop", shapes), cards, groups, gate }
+        let wires = requests::wires(&groups, &cards, frame.width);
+        Self { story: story.clone(), frame, backdrop: Shape::group("backdrop", shapes), cards, groups, gate, wires }
     }
 
     /// What moves: requests, countdowns, and cards on their way from `previous`. `phase` runs from 0 to 1 as dots travel.
@@ -86,7 +88,7 @@ impl Scene {
         Shape::group(
             "requests",
             self.gate
-                .map(|top| requests::shapes(&self.story, &self.groups, &self.cards, time, phase, top, self.frame.width))
+                .map(|top| requests::shapes(&self.story, &self.groups, &self.wires, time, phase, top, self.frame.width))
                 .unwrap_or_default(),
         )
     }

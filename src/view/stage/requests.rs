@@ -8,6 +8,9 @@ use crate::model::{Millis, SetId, SortedMap, text::grouped};
 use crate::traffic::{Fate, Stream};
 use crate::view::{Rect, Shape};
 
+/// A version, and the x at which its requests arrive.
+pub type Wire = (Option<SetId>, i32);
+
 pub fn height(story: &Story, width: i32) -> i32 {
     (if width < 560 { 62 } else { 50 }) + if story.run().scenario.traffic.groups.is_empty() { 0 } else { 18 }
 }
@@ -19,7 +22,7 @@ fn rate(streams: &[Stream], counts: &dyn Fn(&Stream) -> bool) -> f64 {
 pub fn shapes(
     story: &Story,
     groups: &[Group],
-    cards: &[Card],
+    wires: &[Wire],
     time: Millis,
     phase: f64,
     top: i32,
@@ -47,7 +50,7 @@ pub fn shapes(
     let bottom = groups.first().map_or(top + height(story, width), |group| group.rect.y);
     let pill_top = top + if traffic.groups.is_empty() { 0 } else { 18 };
     let mut shapes = Vec::new();
-    for (version, x) in targets(groups, cards, width) {
+    for (version, x) in wires.iter().copied() {
         let own = |stream: &Stream| stream.version == version;
         let (share, copies, lost) = (
             percent(&|stream| own(stream) && !stream.mirrored),
@@ -109,7 +112,7 @@ pub fn shapes(
 }
 
 /// Where each version's wire ends: at its column, or among cells, over the middle of its pods if they stand in one row.
-fn targets(groups: &[Group], cards: &[Card], width: i32) -> Vec<(Option<SetId>, i32)> {
+pub fn wires(groups: &[Group], cards: &[Card], width: i32) -> Vec<Wire> {
     if groups.iter().any(|group| group.version.is_some()) {
         return groups
             .iter()
@@ -117,7 +120,7 @@ fn targets(groups: &[Group], cards: &[Card], width: i32) -> Vec<(Option<SetId>, 
             .map(|group| (group.version, group.rect.middle()))
             .collect();
     }
-    let mut ends: Vec<(Option<SetId>, i32)> = Vec::new();
+    let mut ends: Vec<Wire> = Vec::new();
     for version in cards.iter().map(Card::version) {
         if ends.iter().all(|(known, _)| *known != version) {
             let own = cards.iter().filter(|card| card.version() == version);
