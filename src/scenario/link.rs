@@ -16,6 +16,11 @@ pub struct Link {
 }
 
 impl Link {
+    /// The scenario and the view as they are. Nothing is left out.
+    pub fn json(&self) -> String {
+        Self::unredacted(&self.scenario, &self.view)
+    }
+
     pub fn to_json(&self, destination: Destination) -> String {
         Self::unredacted(&self.scenario.redacted(destination), &self.view)
     }
@@ -34,9 +39,9 @@ impl Link {
         Ok(Self { scenario, view: value.take_at("view").unwrap_or_default() })
     }
 
-    /// Without the `#`.
+    /// Without the `#`. The scenario goes as it is: see [`Scenario::shareable`].
     pub fn to_fragment(&self) -> Result<String, String> {
-        let json = self.to_json(Destination::Elsewhere);
+        let json = self.json();
         if json.len() > limits::LINK_BYTES {
             return Err(format!(
                 "This scenario is over a link's limit of {} bytes. Save it as a file instead.",

@@ -1,6 +1,6 @@
 //! A scenario as a script for a real cluster.
 
-use super::{Destination, Scenario};
+use super::Scenario;
 use crate::kubectl::shell::{self, Statement, quote};
 use crate::kubectl::shell::{Join, Part, Pipeline, Redirect, Word};
 
@@ -8,19 +8,17 @@ use crate::kubectl::shell::{Join, Part, Pipeline, Redirect, Word};
 const ALLOWED: &str = "kubectl k sleep echo head tail grep wc sort uniq true cat export";
 
 impl Scenario {
-    pub fn to_shell(&self) -> String {
-        let scenario = self.redacted(Destination::Elsewhere);
-        let mut text = format!("#!/usr/bin/env bash\n{}", comment(&scenario.title));
+    /// The scenario goes as it is. With `left_out`, the script stops at once and asks for the values that it lacks.
+    pub fn to_shell(&self, left_out: bool) -> String {
+        let mut text = format!("#!/usr/bin/env bash\n{}", comment(&self.title));
         text += "# Read this first: it changes the cluster of your current kubectl context.\n";
         text +=
             "# Real images decide how pods behave, so put in images that exist. Simulated faults are comments here.\n";
-        if scenario.files.iter().any(|(name, file)| file.text != self.file(name) || file.text.contains("\"redacted-"))
-            || scenario.setup.lines().chain(scenario.script.lines()).ne(self.setup.lines().chain(self.script.lines()))
-        {
+        if left_out {
             text += "echo 'Private values were left out of this script. Put them back, then delete this line.' >&2; exit 1\n";
         }
         text += "cd \"$(mktemp -d)\" || exit\n";
-        for (name, file) in scenario.files.iter() {
+        for (name, file) in self.files.iter() {
             if !is_plain_name(name) {
                 text += &comment(&format!("Left out, as its name is not a plain one: {name}"));
                 continue;
@@ -31,10 +29,10 @@ impl Scenario {
                 .unwrap_or_default();
             text += &format!("\ncat > {} <<'{end}'\n{}\n{end}\n", quote(name), file.text.trim_end());
         }
-        if !scenario.setup.trim().is_empty() {
-            text += &format!("\n{}read -r -p 'Press Enter once the pods are up: '\n", script(&scenario.setup));
+        if !self.setup.trim().is_empty() {
+            text += &format!("\n{}read -r -p 'Press Enter once the pods are up: '\n", script(&self.setup));
         }
-        text + "\n" + &script(&scenario.script)
+        text + "\n" + &script(&self.script)
     }
 }
 

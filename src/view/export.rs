@@ -6,7 +6,7 @@ use super::{Moment, Rect, Shape, escaped};
 use crate::insight::Story;
 use crate::model::text::clipped;
 use crate::model::time::{decimal_seconds, spoken};
-use crate::scenario::{Destination, Scenario};
+use crate::scenario::Scenario;
 use std::rc::Rc;
 
 const THEME: &str = include_str!("../../www/styles/theme.css");
@@ -197,7 +197,7 @@ pub fn chart(story: &Story) -> String {
 
 /// The HTML that embeds a scenario. `base` is where the playground is served, with its last slash.
 pub fn snippet(scenario: &Scenario, base: &str, attributes: &str) -> String {
-    let text = scenario.redacted(Destination::Elsewhere).to_text();
+    let text = scenario.to_text();
     // A script element can't escape its content, so text that could end one goes in a code block instead.
     let content = match text.contains('<') {
         true => format!("<pre><code>{}</code></pre>", escaped(&text)),

@@ -283,6 +283,6 @@ spec:
     assert_has(&shared.to_text(), &["# kept", "--verbose"]);
     let told = |scenario| (story(scenario).sentence(4), story(shared.clone()).run().any_line_failed());
     assert_eq!(told(shared.clone()), (told(scenario.clone()).0, false));
-    assert_has(&scenario.to_shell(), &["Private values were left out", "exit 1"]);
-    assert!(!web(1).scenario().to_shell().contains("exit 1"));
+    assert_has(&shared.to_shell(true), &["Private values were left out", "exit 1"]);
+    assert!(!web(1).scenario().to_shell(false).contains("exit 1"));
 }

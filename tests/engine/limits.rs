@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use rollout::scenario::import::Bundle;
-use rollout::scenario::{Destination, Link, Scenario};
+use rollout::scenario::{Link, Scenario};
 use rollout::yaml;
 
 #[test]
@@ -121,11 +121,7 @@ fn damaged_input_is_run_or_refused_but_never_panics() {
         scenario.script += &damaged(&mut dice, &line);
         let told = story(scenario.clone());
         (0..told.steps.len().min(20)).for_each(|step| drop(told.sentence(step)));
-        _ = (
-            told.analysis.summaries(),
-            scenario.to_shell(),
-            Scenario { assumed: Some(Vec::new()), ..scenario.clone() }.redacted(Destination::Elsewhere),
-        );
+        _ = (told.analysis.summaries(), scenario.to_shell(false), scenario.shareable(&[]));
         told.focus.iter().for_each(|focus| {
             drop(scenario.edited(
                 focus,

@@ -41,7 +41,7 @@ fn a_secrets_values_reach_neither_storage_nor_a_link() {
     scenario.set_file("web.yaml", format!("{}{SECRET}", scenario.file("web.yaml")));
     scenario.set_file("broken.yaml", format!("{SECRET}  d: ["));
     let stored = scenario.redacted(Destination::Storage);
-    for text in [stored.to_text(), scenario.to_shell(), export::snippet(&scenario, "", "")] {
+    for text in [stored.to_text(), stored.to_shell(true), export::snippet(&stored, "", "")] {
         assert!(!text.contains("hunter2"), "{text}");
     }
     assert_has(stored.file("web.yaml"), &["kind: Secret", "  b: "]);
@@ -95,7 +95,7 @@ fn a_real_shell_runs_only_the_scenarios_own_commands() {
     let stand_in = "kubectl() { printf '%s|' \"$@\"; echo; }\n";
     let output = std::process::Command::new("bash")
         .arg("-c")
-        .arg(stand_in.to_owned() + &scenario.to_shell())
+        .arg(stand_in.to_owned() + &scenario.to_shell(false))
         .env("TMPDIR", env!("CARGO_TARGET_TMPDIR"))
         .output()
         .unwrap();

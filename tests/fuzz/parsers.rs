@@ -3,7 +3,7 @@
 use rollout::api::{Selector, quantity};
 use rollout::insight::Analysis;
 use rollout::kubectl::{FULL, print::jsonpath, shell};
-use rollout::scenario::{Destination, Link, Run, Scenario};
+use rollout::scenario::{Link, Run, Scenario};
 use rollout::yaml;
 use serde_json::json;
 
@@ -30,7 +30,7 @@ pub fn feed(parser: &str, text: &str) {
 }
 
 fn exercise(scenario: Scenario) {
-    scenario.to_shell();
-    Scenario { assumed: Some(Vec::new()), ..scenario.clone() }.redacted(Destination::Elsewhere).to_text();
+    scenario.to_shell(false);
+    scenario.shareable(&[]).to_text();
     Analysis::new(scenario, &FULL).summaries();
 }

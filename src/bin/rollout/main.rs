@@ -11,7 +11,7 @@ use rollout::insight::{Analysis, Story};
 use rollout::kubectl::FULL;
 use rollout::model::limits;
 use rollout::scenario::import::{self, Bundle};
-use rollout::scenario::{Destination, Focus, Scenario};
+use rollout::scenario::{Focus, Scenario};
 use rollout::view::{Moment, export};
 use std::io::{Read, Write};
 use std::process::ExitCode;
@@ -174,7 +174,7 @@ impl Input {
 }
 
 fn svg(input: &Input, step: Option<usize>, chart: bool) -> Outcome {
-    let story = input.story(input.scenario()?.redacted(Destination::Elsewhere))?;
+    let story = input.story(input.scenario()?.shareable(&[]))?;
     let text = match (step, story.run().problems().first()) {
         (_, Some(problem)) => return Err(problem.to_string()),
         (Some(step), _) if !(1..=story.steps.len()).contains(&step) => {

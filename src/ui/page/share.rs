@@ -45,7 +45,7 @@ fn redacted_story(state: &State) -> Rc<Story> {
 }
 
 pub fn share(ui: &Ui) -> El {
-    let link = match storage::link(ui.state, scenario(ui.state)).to_fragment() {
+    let link = match storage::link(ui.state, &scenario(ui.state).shareable(&[])).to_fragment() {
         Ok(fragment) => copyable(ui, "Link", 3, format!("{}#{fragment}", addresses().0)),
         Err(cause) => el("p bad").text(&cause),
     };
@@ -56,7 +56,10 @@ pub fn share(ui: &Ui) -> El {
         .with(saver("Save the scenario", "scenario.yaml", |state| {
             state.session.scenario.redacted(Destination::Elsewhere).to_text()
         }))
-        .with(copier(ui, "button", "Copy as a shell script", |state| scenario(state).to_shell()));
+        .with(copier(ui, "button", "Copy as a shell script", |state| {
+            let shared = scenario(state).shareable(&[]);
+            shared.to_shell(shared != *scenario(state))
+        }));
     let pictures = el("div row wrap")
         .with(saver("Animated SVG", "rollout.svg", |state| export::animation(&redacted_story(state))))
         .with(saver("This moment", "moment.svg", |state| {
@@ -78,12 +81,12 @@ pub fn embed(ui: &Ui) -> El {
     let step = state.session.moment.step;
     let attributes =
         if step == 0 || state.session.is_at_end() { " autoplay".to_owned() } else { format!(" step=\"{}\"", step + 1) };
-    let frame = storage::link(state, scenario(state)).to_fragment().ok().map(|fragment| {
+    let frame = storage::link(state, &scenario(state).shareable(&[])).to_fragment().ok().map(|fragment| {
         let frame = format!("<iframe src=\"{}embed.html?step={}#{fragment}\" title=\"Rollout Playground\" width=\"100%\" height=\"640\"></iframe>", escaped(&base), step + 1);
         el("div stack").with(el("h3").text("For sites that allow no scripts")).with(copyable(ui, "Iframe", 3, frame))
     });
     el("div stack")
         .with(el("p faint").text("Paste this into any page."))
-        .with(copyable(ui, "Snippet", 10, export::snippet(scenario(state), &base, &attributes)))
+        .with(copyable(ui, "Snippet", 10, export::snippet(&scenario(state).shareable(&[]), &base, &attributes)))
         .maybe(frame)
 }
