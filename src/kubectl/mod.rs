@@ -1,6 +1,7 @@
 //! The commands that scripts and the terminal share: a small shell, `kubectl`, and `sim`.
 
 mod args;
+mod editing;
 pub mod print;
 pub mod shell;
 mod submit;
@@ -8,6 +9,7 @@ mod targets;
 mod verbs;
 mod watch;
 
+pub use editing::{EditRequest, Saving};
 pub use verbs::{CORE, FULL, Toolbox, completions, is_known_flag, is_verb};
 pub use watch::{Poll, Watch};
 
@@ -43,15 +45,6 @@ pub struct Output {
     /// The command has not ended.
     pub watch: Option<Watch>,
     pub edit: Option<EditRequest>,
-}
-
-/// `kubectl edit` asks whoever runs it to show this text.
-#[derive(Clone, Debug, PartialEq)]
-pub struct EditRequest {
-    /// How a command names the object.
-    pub argument: String,
-    pub text: String,
-    pub last_applied: bool,
 }
 
 /// One command at work.

@@ -203,7 +203,7 @@ impl Scenario {
                     &retagged(focus.doc(self).at(APP).text("image")).into(),
                 )?;
                 self.versions.remove(next);
-                self.script = format!("kubectl apply -f {}\n", crate::kubectl::shell::quote(next));
+                self.script = restarted_script(&self.script, next);
             }
         }
         Ok(())
@@ -249,6 +249,14 @@ impl Scenario {
         );
         Ok(())
     }
+}
+
+/// A script that only applies `file`. What it did before stays beneath that, as comments.
+fn restarted_script(earlier: &str, file: &str) -> String {
+    let apply = format!("kubectl apply -f {}", crate::kubectl::shell::quote(file));
+    let others = earlier.lines().filter(|line| line.trim() != apply && !line.trim().is_empty());
+    let kept = others.map(|line| if line.starts_with('#') { format!("{line}\n") } else { format!("# {line}\n") });
+    format!("{apply}\n{}", kept.collect::<String>())
 }
 
 /// Grows or shrinks the last groups first, keeping groups of equal size in balance.

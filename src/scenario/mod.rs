@@ -11,6 +11,7 @@ mod read;
 mod redact;
 mod run;
 mod script;
+pub mod secrets;
 mod shell_export;
 
 pub use edit::{APP, Edit, Knob, POD, retagged};

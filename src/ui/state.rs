@@ -43,8 +43,6 @@ pub struct Choices {
     pub escaped: bool,
     pub recalled: usize,
     pub completions: Vec<String>,
-    /// The text of a `kubectl edit`.
-    pub draft: Option<String>,
 }
 
 /// How far through a lesson the person is.

@@ -3,6 +3,7 @@
 pub mod chart;
 pub mod controls;
 pub mod diff;
+pub mod drafts;
 pub mod export;
 pub mod glossary;
 pub mod highlight;

@@ -1,10 +1,13 @@
 //! The terminal: what was typed, what it printed, and watches that follow playback.
 
 use super::Session;
+use super::drafts::Drafts;
 use crate::kubectl::shell::{self, Join};
-use crate::kubectl::{EditRequest, Output, Watch};
+use crate::kubectl::{EditRequest, Output, Saving, Watch};
 use crate::model::time::parse_duration;
+use crate::scenario::secrets::script_without_secrets;
 use crate::scenario::{Machine, Point};
+use crate::yaml::SyntaxError;
 
 const MOST_ENTRIES: usize = 200;
 
@@ -12,8 +15,34 @@ const MOST_ENTRIES: usize = 200;
 pub struct Terminal {
     pub entries: Vec<Entry>,
     pub history: Vec<String>,
-    /// Set while `kubectl edit` waits for its text.
-    pub editing: Option<EditRequest>,
+    pub drafts: Drafts,
+    /// The command of a draft that has just been opened, for the editor to show.
+    pub opened: Option<String>,
+}
+
+/// Why a draft stays open.
+#[derive(Debug, PartialEq)]
+pub enum Unsaved {
+    Syntax(SyntaxError),
+    /// Its object does not exist at the playhead.
+    Missing,
+    /// These fields were changed by something else too. The draft now starts from the latest version.
+    Conflict(Vec<String>),
+}
+
+impl std::fmt::Display for Unsaved {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Syntax(error) => write!(out, "Line {}: {}", error.line, error.message),
+            Self::Missing => write!(out, "This object does not exist at this step. Your draft is kept."),
+            Self::Conflict(paths) => write!(
+                out,
+                "Conflict: the object has been modified since you opened it, at `{}`. Your changes now stand in its \
+                 latest version. Check them, and save again.",
+                paths.join("`, `")
+            ),
+        }
+    }
 }
 
 pub struct Entry {
@@ -44,6 +73,8 @@ impl Terminal {
 
     /// Runs what was typed. Gives whether playback should go on, to show its effect.
     pub fn submit(&mut self, session: &mut Session, text: &str) -> bool {
+        let blanked = script_without_secrets(text);
+        let text = blanked.as_deref().unwrap_or(text);
         self.history
             .extend(Some(text.trim().to_owned()).filter(|text| !text.is_empty() && self.history.last() != Some(text)));
         let mut plays = false;
@@ -56,6 +87,9 @@ impl Terminal {
                 }
                 None => plays |= self.run(session, &statement),
             }
+        }
+        if let (Some(_), Some(entry)) = (&blanked, self.entries.last_mut()) {
+            entry.out.warn("(the Secret's values were blanked, as the playground never needs them)");
         }
         self.entries.drain(..self.entries.len().saturating_sub(MOST_ENTRIES));
         self.follow(session);
@@ -106,10 +140,28 @@ impl Terminal {
                 rewrites: session.rewrites,
             });
         }
-        self.editing = out.edit.take();
+        if let Some(request) = out.edit.take() {
+            self.opened = Some(request.opening_command());
+            self.drafts.open(request);
+        }
         let plays = acted || follower.is_some();
         self.entries.push(Entry { command: statement.text.clone(), out, follower });
         plays
+    }
+
+    /// The line that saves a draft, or `None` if it changes nothing.
+    pub fn saving_line(&mut self, session: &Session, command: &str) -> Result<Option<String>, Unsaved> {
+        let draft = self.drafts.get_mut(command).ok_or(Unsaved::Missing)?;
+        let latest = open_again(session, command).ok_or(Unsaved::Missing)?;
+        match draft.base.save(&draft.text, &latest).map_err(Unsaved::Syntax)? {
+            Saving::Unchanged => Ok(None),
+            Saving::Command(line) => Ok(Some(line)),
+            Saving::Conflict { paths, merged } => {
+                draft.base = latest;
+                draft.text = merged;
+                Err(Unsaved::Conflict(paths))
+            }
+        }
     }
 
     /// Brings every watch up to the playhead.
@@ -162,4 +214,14 @@ impl Terminal {
             entry.out.say("^C");
         }
     }
+}
+
+/// The object as it will be when a command that is typed now runs.
+fn open_again(session: &Session, command: &str) -> Option<EditRequest> {
+    let run = session.story().run();
+    let mut machine = run.seek(Point::at(session.action_time()), Some(&session.moment.machine));
+    // The command names any namespace other than the default one.
+    machine.env.namespace = None;
+    let (_, pipeline) = shell::parse(command).pop()?.chain.ok()?.pop()?;
+    machine.call(&run.journal).run(&pipeline).edit
 }

@@ -38,23 +38,3 @@ fn request(call: &mut Call, args: &Args, of_annotation: bool) -> Outcome {
     call.out.edit = Some(EditRequest { argument, text: yaml::to_text(&doc), last_applied: of_annotation });
     Ok(())
 }
-
-impl EditRequest {
-    /// The line that makes the edit, as a script can repeat it. `None` if nothing changed.
-    pub fn command(&self, edited: &str) -> Result<Option<String>, yaml::SyntaxError> {
-        let read = |text: &str| match yaml::documents(text).into_iter().next() {
-            Some(document) => document.root.map(|root| root.value()),
-            None => Err(yaml::SyntaxError { line: 1, message: "the text holds no object".to_owned() }),
-        };
-        let (before, after) = (read(&self.text)?, read(edited)?);
-        let quoted = |value: serde_json::Value| crate::kubectl::shell::quote(&value.to_string());
-        Ok((before != after).then(|| match self.last_applied {
-            true => format!("echo {} | kubectl apply set-last-applied -f -", quoted(after)),
-            false => format!(
-                "kubectl patch {} --type=merge -p {}",
-                self.argument,
-                quoted(crate::api::merge::difference(&before, &after))
-            ),
-        }))
-    }
-}

@@ -25,7 +25,7 @@ pub fn watch(ui: &Ui) -> El {
         .then(|| faults::faults(ui, &[]))
         .flatten()
         .map(|faults| el("section card").label("Faults").with(faults));
-    let has_editor = offers("editor") || state.terminal.editing.is_some();
+    let has_editor = offers("editor") || !state.terminal.drafts.is_empty();
     let left = el("div side left")
         .maybe(lesson::lesson(ui, course::next_link(ui)))
         .maybe(settings)

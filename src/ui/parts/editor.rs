@@ -2,10 +2,11 @@
 
 use super::cluster;
 use crate::api::manifest::Problem;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, secrets};
 use crate::ui::app::Ui;
 use crate::ui::dom::{El, el, value_of};
 use crate::ui::state::State;
+use crate::view::drafts::Draft;
 use crate::view::{diff, highlight, typing};
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlTextAreaElement, KeyboardEvent};
@@ -15,7 +16,8 @@ use yew::virtual_dom::ListenerKind;
 const SCRIPT: &str = "/Script";
 const SETUP: &str = "/Setup";
 const CLUSTER: &str = "/Cluster";
-const DRAFT: &str = "/kubectl edit";
+
+pub const SECRETS_BLANKED: &str = "The values of Secrets were blanked, as the playground never needs them.";
 /// A longer text is shown without colours, to keep typing quick.
 const MOST_HIGHLIGHTED: usize = 1200;
 
@@ -33,14 +35,11 @@ pub fn editor(ui: &Ui) -> El {
         scenario.files.iter().map(|(name, _)| name.clone()).filter(|name| !tabs.contains(name)).collect::<Vec<_>>(),
     );
     tabs.extend([SCRIPT, CLUSTER].map(str::to_owned));
+    tabs.extend(state.terminal.drafts.iter().map(|draft| draft_tab(&draft.command())));
     let wanted = state.choices.file.clone().filter(|name| tabs.contains(name) || name == SETUP);
     // A file that does not parse names no workload, so it would not come first.
     let broken = || state.session.problems.iter().map(|problem| problem.file.clone()).find(|file| tabs.contains(file));
-    let open = if state.terminal.editing.is_some() {
-        DRAFT.to_owned()
-    } else {
-        wanted.or_else(broken).unwrap_or(tabs[0].clone())
-    };
+    let open = wanted.or_else(broken).unwrap_or(tabs[0].clone());
     let tab = |name: &String| {
         let (own, is_faulty) =
             (name.clone(), !problems(state, name).is_empty() || name == SCRIPT && !problems(state, SETUP).is_empty());
@@ -65,17 +64,20 @@ pub fn editor(ui: &Ui) -> El {
     card.with(caption(ui, &open)).with(el("div editor scroll").key(&open).with(code(ui, &open, &marks))).with(messages)
 }
 
+pub fn draft_tab(command: &str) -> String {
+    format!("/{command}")
+}
+
+fn draft<'a>(state: &'a State, tab: &str) -> Option<&'a Draft> {
+    state.terminal.drafts.get(tab.strip_prefix('/')?)
+}
+
 fn text_of(state: &State, name: &str) -> String {
     let scenario = &state.session.scenario;
     let text = match name {
         SCRIPT => &scenario.script,
         SETUP => &scenario.setup,
-        DRAFT => state
-            .choices
-            .draft
-            .as_deref()
-            .or(state.terminal.editing.as_ref().map(|request| request.text.as_str()))
-            .unwrap_or_default(),
+        _ if let Some(draft) = draft(state, name) => &draft.text,
         _ => scenario.file(name),
     };
     text.replace("\r\n", "\n")
@@ -84,19 +86,17 @@ fn text_of(state: &State, name: &str) -> String {
 fn write(state: &mut State, name: &str, text: String, source: &str) {
     let mut scenario = Scenario::clone(&state.session.scenario);
     match name {
-        DRAFT => return state.choices.draft = Some(text),
+        _ if let Some(draft) = name.strip_prefix('/').and_then(|command| state.terminal.drafts.get_mut(command)) => {
+            return draft.text = text;
+        }
         SCRIPT => scenario.script = text,
         SETUP => scenario.setup = text,
         _ => scenario.set_file(name, text),
     }
-    // Pasted text may be somebody's real manifest, so it is guarded as an import is.
-    if source == "paste" {
-        scenario.assumed.get_or_insert_default();
-    }
     // The tab must stay when this edit mends the file.
     state.choices.file = Some(name.to_owned());
     match scenario.check() {
-        Ok(()) => state.change(scenario, if source == "paste" { "" } else { source }),
+        Ok(()) => state.change(scenario, source),
         Err((path, cause)) => state.fail(format!("{path}: {cause}")),
     }
 }
@@ -119,7 +119,7 @@ fn problems(state: &State, name: &str) -> Vec<Problem> {
     match name {
         SCRIPT => run.statements.iter().zip(&run.lines).filter_map(failed).collect(),
         SETUP => run.setup.iter().map(|(statement, line)| (statement, line)).filter_map(failed).collect(),
-        DRAFT => Vec::new(),
+
         _ => session
             .problems
             .iter()
@@ -152,9 +152,13 @@ fn caption(ui: &Ui, name: &str) -> El {
     let history =
         [undo("Undo edit", false, state.session.can_undo().0), undo("Redo", true, state.session.can_undo().1)];
     match name {
-        DRAFT => row.with(say("kubectl edit")).with(ui.button("button primary small", "Save", save_draft)).with(
-            ui.button("button small", "Cancel", |state| (state.terminal.editing, state.choices.draft) = (None, None)),
-        ),
+        _ if let Some(draft) = draft(state, name) => {
+            let saved = draft.command();
+            let cancelled = draft.command();
+            row.with(say("Not saved yet"))
+                .with(ui.button("button primary small", "Save", move |state| save_draft(state, &saved)))
+                .with(ui.button("button small", "Cancel", move |state| state.terminal.drafts.close(&cancelled)))
+        }
         SCRIPT | SETUP => {
             let pick = |state: &mut State, index: usize| state.choices.file = Some([SETUP, SCRIPT][index].to_owned());
             row.with(ui.choice(
@@ -171,8 +175,7 @@ fn caption(ui: &Ui, name: &str) -> El {
             focus.next.as_deref() == Some(name) && focus.running.is_some() && focus.running != focus.next
         }) =>
         {
-            let promote =
-                ui.button("button link", "Make it running", |state| state.edit(&[crate::scenario::Edit::Promote], ""));
+            let promote = ui.button("button link", "Make it running", promote);
             row.with(say("Next"))
                 .with(promote.set("title", "This becomes the running manifest, and a further version rolls out."))
                 .all(history)
@@ -184,17 +187,37 @@ fn caption(ui: &Ui, name: &str) -> El {
     }
 }
 
-fn save_draft(state: &mut State) {
-    let Some(request) = state.terminal.editing.clone() else { return };
-    match request.command(&text_of(state, DRAFT)) {
-        Err(error) => state.fail(format!("Line {}: {}", error.line, error.message)),
-        Ok(command) => {
-            command.iter().for_each(|command| state.act(command));
-            if command.is_none() || state.notice.as_ref().is_some_and(|(is_error, _)| !is_error) {
-                (state.terminal.editing, state.choices.draft) = (None, None);
+fn promote(state: &mut State) {
+    let had_more_lines = state.session.story().run().statements.len() > 1;
+    state.edit(&[crate::scenario::Edit::Promote], "");
+    if had_more_lines && state.notice.is_none() {
+        let words = "The script starts afresh. Its earlier lines are kept in the Script tab, as comments.";
+        state.notice = Some((false, words.to_owned()));
+    }
+}
+
+fn save_draft(state: &mut State, command: &str) {
+    match state.terminal.saving_line(&state.session, command) {
+        Err(cause) => state.fail(cause.to_string()),
+        Ok(None) => state.terminal.drafts.close(command),
+        Ok(Some(line)) => {
+            state.act(&line);
+            if state.notice.as_ref().is_some_and(|(is_error, _)| !is_error) {
+                state.terminal.drafts.close(command);
             }
         }
     }
+}
+
+/// Takes in what was pasted, with the values of any whole Secret in it blanked.
+fn paste(state: &mut State, name: &str, text: &str) {
+    let blank =
+        if name == SCRIPT || name == SETUP { secrets::script_without_secrets } else { secrets::without_secrets };
+    let Some(blanked) = blank(text).filter(|_| blank(&text_of(state, name)).is_none()) else {
+        return write(state, name, text.to_owned(), "");
+    };
+    write(state, name, blanked, "");
+    state.notice = Some((false, SECRETS_BLANKED.to_owned()));
 }
 
 fn code(ui: &Ui, name: &str, marks: &[Mark]) -> El {
@@ -225,13 +248,12 @@ fn code(ui: &Ui, name: &str, marks: &[Mark]) -> El {
     let (typed, keyed) = (name.to_owned(), name.to_owned());
     let area = ui.on(area.value(Some(&text)), ListenerKind::oninput, move |state, event| {
         let (text, before) = (value_of(event), text_of(state, &typed));
-        let (_, added) = typing::difference(&before, &text);
-        let source = if added.trim().len() > 8 {
-            "paste".to_owned()
-        } else {
-            format!("{typed} {}", crate::yaml::line_at(&text, typing::difference(&before, &text).0))
-        };
-        write(state, &typed, text, &source);
+        let (start, added) = typing::difference(&before, &text);
+        if added.trim().contains('\n') {
+            return paste(state, &typed, &text);
+        }
+        let line = crate::yaml::line_at(&text, start);
+        write(state, &typed, text, &format!("{typed} {line}"));
     });
     el("div code").with(lines.state("aria-hidden", true)).with(ui.on(
         area,
@@ -252,7 +274,7 @@ fn key(state: &mut State, name: &str, event: &Event) {
     let was_escaped = state.choices.escaped;
     state.choices.escaped = key == "escape" || key == "shift" && was_escaped;
     let (text, selection) = match key.as_str() {
-        "z" | "y" if (event.ctrl_key() || event.meta_key()) && name != DRAFT => {
+        "z" | "y" if (event.ctrl_key() || event.meta_key()) && draft(state, name).is_none() => {
             state.session.undo(key == "y" || event.shift_key());
             let restored = text_of(state, name);
             let (at, added) = typing::difference(&text, &restored);

@@ -61,6 +61,9 @@ fn key(state: &mut State, event: &Event) {
     let typed = match (event.key().as_str(), event.ctrl_key()) {
         ("Enter", _) if !event.shift_key() && !event.is_composing() && !Terminal::is_unfinished(&text) => {
             let plays = state.terminal.submit(&mut state.session, &text);
+            if let Some(command) = state.terminal.opened.take() {
+                state.choices.file = Some(super::editor::draft_tab(&command));
+            }
             (state.player.playing, state.choices.recalled) =
                 ((state.player.playing || plays) && !state.session.is_at_end(), 0);
             String::new()
