@@ -13,6 +13,7 @@ mod shape;
 pub mod stage;
 pub mod terminal;
 pub mod typing;
+pub mod work;
 
 pub use session::{Moment, Session, last_text};
 pub use shape::{Rect, Shape, escaped};

@@ -19,3 +19,4 @@ mod surprises;
 mod traffic;
 #[path = "../conformance/transcript.rs"]
 mod transcript;
+mod work;

@@ -15,17 +15,20 @@ use crate::ui::state::State;
 use crate::ui::surface::surface;
 use crate::view::Moment;
 use crate::view::chart::{Axis, Series, Subject};
+use crate::view::work::SavedView;
 use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Comparison {
+    /// The person's own variants. Until there are some, the classic set is shown.
     pub variants: Vec<String>,
-    /// The run and the variants that the lanes were made from.
-    source: Option<(Rc<Story>, Vec<String>)>,
+    /// The variants and the run that the lanes were made from.
+    shown: Vec<String>,
+    source: Option<Rc<Story>>,
     lanes: Vec<Result<Lane, String>>,
     /// Every time at which something happens in any lane, and the playhead, both since the script began.
     times: Vec<Millis>,
-    time: Millis,
+    pub time: Millis,
     paused: bool,
 }
 
@@ -37,20 +40,14 @@ struct Lane {
 
 pub fn refresh(state: &mut State) {
     let (story, compare) = (state.session.story().clone(), &mut state.page.compare);
-    let Some(focus) = &story.focus else { return compare.lanes.clear() };
-    if compare.variants.is_empty() {
-        compare.variants = variants::classic(focus.kind);
-    }
-    if compare
-        .source
-        .as_ref()
-        .is_none_or(|(source, variants)| !Rc::ptr_eq(source, &story) || *variants != compare.variants)
-    {
-        let stories: Vec<_> = compare
-            .variants
-            .iter()
-            .map(|settings| variants::story(&story.analysis, focus, settings).map(Rc::new))
-            .collect();
+    let Some(focus) = &story.focus else {
+        compare.source = None;
+        return compare.lanes.clear();
+    };
+    let wanted = if compare.variants.is_empty() { variants::classic(focus.kind) } else { compare.variants.clone() };
+    if wanted != compare.shown || compare.source.as_ref().is_none_or(|source| !Rc::ptr_eq(source, &story)) {
+        let stories: Vec<_> =
+            wanted.iter().map(|settings| variants::story(&story.analysis, focus, settings).map(Rc::new)).collect();
         let valid: Vec<&Story> = stories.iter().flatten().map(|story| &**story).collect();
         let (axis, highest) = (
             Axis::of(&valid),
@@ -73,7 +70,9 @@ pub fn refresh(state: &mut State) {
                     Err(problem.message.clone())
                 })
         };
-        (compare.times, compare.source) = (times.keys().collect(), Some((story.clone(), compare.variants.clone())));
+        compare.times = times.keys().collect();
+        compare.shown = wanted;
+        compare.source = Some(story.clone());
         compare.lanes = stories.into_iter().map(|story| story.and_then(lane)).collect();
     }
     for Lane { moment, .. } in compare.lanes.iter_mut().flatten() {
@@ -85,6 +84,24 @@ pub fn refresh(state: &mut State) {
 }
 
 impl Comparison {
+    /// Paused at the view's moment, if it has one.
+    pub fn restored(view: &SavedView) -> Self {
+        Self {
+            variants: view.variants.clone(),
+            time: view.compare_time.unwrap_or(0).into(),
+            paused: view.compare_time.is_some(),
+            ..Self::default()
+        }
+    }
+
+    /// The variants on show, made the person's own so that they can be changed.
+    fn own_variants(&mut self) -> &mut Vec<String> {
+        if self.variants.is_empty() {
+            self.variants = self.shown.clone();
+        }
+        &mut self.variants
+    }
+
     fn position(&self) -> usize {
         self.times.partition_point(|time| *time <= self.time).saturating_sub(1)
     }
@@ -124,9 +141,9 @@ pub fn compare(ui: &Ui) -> El {
     let scrubber = ui.input(scrubber, |state, value| {
         (state.page.compare.paused, ()) = (true, state.page.compare.go_to(value.parse().unwrap_or(0)))
     });
-    let add = (compare.variants.len() < variants::MOST).then(|| {
+    let add = (compare.shown.len() < variants::MOST).then(|| {
         ui.button("button small", "Add a variant", |state| {
-            state.page.compare.variants.push("minReadySeconds=30".to_owned())
+            state.page.compare.own_variants().push("minReadySeconds=30".to_owned())
         })
     });
     let bar = el("div row wrap")
@@ -145,7 +162,7 @@ pub fn compare(ui: &Ui) -> El {
         )
         .maybe(faults::faults(ui, &[]));
     let lanes = compare
-        .variants
+        .shown
         .iter()
         .zip(&compare.lanes)
         .enumerate()
@@ -159,10 +176,10 @@ pub fn compare(ui: &Ui) -> El {
 fn lane(ui: &Ui, index: usize, settings: &str, lane: &Result<Lane, String>) -> El {
     let compare = &ui.state.page.compare;
     let field = ui.field(&format!("Settings of variant {}", index + 1), settings, move |state, text| {
-        state.page.compare.variants.get_mut(index).into_iter().for_each(|own| own.clone_from(&text))
+        state.page.compare.own_variants().get_mut(index).into_iter().for_each(|own| own.clone_from(&text))
     });
-    let remove = (compare.variants.len() > 2).then(|| {
-        ui.button("button link", "×", move |state| _ = state.page.compare.variants.splice(index..=index, None))
+    let remove = (compare.shown.len() > 2).then(|| {
+        ui.button("button link", "×", move |state| _ = state.page.compare.own_variants().splice(index..=index, None))
             .label("Remove this variant")
     });
     let card = el("section card lane")
@@ -213,5 +230,5 @@ fn table(compare: &Comparison) -> El {
     ];
     el("table")
         .with(el("thead").with(el("tr").all(headers.map(|header| el("th").set("scope", "col").text(header)))))
-        .with(el("tbody").all(compare.variants.iter().zip(&compare.lanes).map(row)))
+        .with(el("tbody").all(compare.shown.iter().zip(&compare.lanes).map(row)))
 }

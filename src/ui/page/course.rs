@@ -1,11 +1,11 @@
 //! The index of lessons and examples.
 
 use super::storage;
-use crate::api::json::object;
-use crate::scenario::{Link, Scenario};
+use crate::scenario::Scenario;
 use crate::ui::app::{Handle, Ui};
 use crate::ui::browser;
 use crate::ui::dom::{El, el};
+use crate::view::work::{SavedView, Work};
 
 /// `# Heading` lines, and `name: Title` lines under them.
 const INDEX: &str = include_str!("../../../www/lessons/index.txt");
@@ -33,15 +33,16 @@ fn lessons() -> impl Iterator<Item = (&'static str, &'static str)> {
 pub fn open(handle: &Handle, name: String, beat: Option<usize>) {
     let (handle, address) = (handle.clone(), browser::window().location().hash().ok());
     wasm_bindgen_futures::spawn_local(async move {
-        let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+        let is_plain = SavedView::is_lesson_name(&name);
         let text = if is_plain { browser::fetch_text(&format!("lessons/{name}.yaml")).await } else { None };
         let scenario = text.and_then(|text| Scenario::read(&name, &text).ok());
         if browser::window().location().hash().ok() != address {
             return;
         }
         handle.update(&|state| {
-            let view = object([("lesson", scenario.as_ref().map(|_| name.as_str()).into())]);
-            storage::show(state, &Link { scenario: scenario.clone().unwrap_or_else(|| example("")), view });
+            let mut work = Work::new(scenario.clone().unwrap_or_else(|| example("")));
+            work.view.lesson = scenario.as_ref().map(|_| name.clone());
+            storage::visit(state, work);
             match beat.and_then(|beat| Some(state.derived().beats().get(beat.checked_sub(1)?)?.0)) {
                 _ if scenario.is_none() => state.fail(format!("The lesson “{name}” could not be loaded.")),
                 Some(step) => state.go_to(step),
@@ -52,7 +53,7 @@ pub fn open(handle: &Handle, name: String, beat: Option<usize>) {
 }
 
 pub fn next_link(ui: &Ui) -> Option<El> {
-    let current = ui.state.page.place.lesson.as_deref()?;
+    let current = ui.state.page.lesson.as_deref()?;
     let (name, title) = lessons().skip_while(|(name, _)| *name != current).nth(1)?;
     Some(
         el("a button next")
@@ -65,7 +66,7 @@ pub fn next_link(ui: &Ui) -> Option<El> {
 pub fn index(_: &Ui) -> El {
     let lesson = |line: &str| {
         let (name, title) = line.split_once(": ")?;
-        let done = storage::is_done(name).then(|| el("span tag good").text("done"));
+        let done = storage::LIBRARY.is_done(name).then(|| el("span tag good").text("done"));
         Some(el("li row").with(el("a grow").set("href", &format!("#lesson={name}")).text(title)).maybe(done))
     };
     let part = |part: &str| {

@@ -1,15 +1,17 @@
 //! The frame of every dialog, and the one for help.
 
-use super::{course, open, share};
+use super::{course, open, share, work};
 use crate::ui::app::Ui;
 use crate::ui::dom::{El, el};
 use crate::ui::parts::workload;
+use crate::ui::state::State;
 use crate::view::stage::{STATES, icon};
 use crate::view::{Rect, Shape};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialog {
     Course,
+    Work,
     Open,
     Share,
     Embed,
@@ -30,16 +32,20 @@ const KEYS: [(&str, &str); 7] = [
 pub fn dialog(ui: &Ui, dialog: Dialog) -> El {
     let (title, body) = match dialog {
         Dialog::Course => ("Lessons and examples", course::index(ui)),
+        Dialog::Work => ("My work", work::my_work(ui)),
         Dialog::Open => ("Open your own YAML", open::open(ui)),
         Dialog::Share => ("Share this moment", share::share(ui)),
         Dialog::Embed => ("Embed it in your docs", share::embed(ui)),
         Dialog::Help => ("Keys, legend and terms", help()),
         Dialog::Fidelity => ("What is checked against Kubernetes", document(&ui.state.page.fidelity)),
     };
-    let head = el("div row")
-        .with(el("h2 grow").text(title))
-        .with(ui.button("button small", "Close", |state| state.page.dialog = None));
+    let head = el("div row").with(el("h2 grow").text(title)).with(ui.button("button small", "Close", close));
     el("dialog").key(title).label(title).with(head).with(workload::notice(ui)).with(body)
+}
+
+pub fn close(state: &mut State) {
+    state.page.dialog = None;
+    state.page.work.renaming = None;
 }
 
 pub fn fidelity_link(ui: &Ui) -> El {

@@ -1,9 +1,8 @@
 //! Find settings: a heat map over two settings, and the fastest cell within the person's limits.
 
 use super::share::copier;
-use crate::api::{Amount, Json};
 use crate::insight::Story;
-use crate::insight::sweep::{self, Cell, FIGURES, Limits, Sweep};
+use crate::insight::sweep::{self, Cell, FIGURES, Sweep};
 use crate::model::text::grouped;
 use crate::scenario::Knob;
 use crate::ui::app::{Timer, Ui};
@@ -12,51 +11,39 @@ use crate::ui::dom::{El, el};
 use crate::ui::parts::{sliders, workload};
 use crate::ui::state::State;
 use crate::view::diff;
-use serde_json::Value;
+use crate::view::work::{Figure, Limit, Screen, SearchSettings};
 use std::rc::Rc;
 
 /// How long the map is worked on before input gets its turn.
 const SLICE_MILLIS: f64 = 30.0;
-/// The key under which each is kept, its words and its unit.
-const LIMITS: [(&str, &str, &str); 5] = [
-    ("available", "Keep available at least", "pods or %"),
-    ("extra", "Extra pods at most", "pods or %"),
-    ("failed", "Failed requests at most", ""),
-    ("seconds", "Finish within", "s"),
-    ("crash", "Catch a version that crashes after", "s"),
-];
 
 #[derive(Default)]
 pub struct Search {
-    /// The limits, `across`, `down` and `figure`, as a link holds them.
-    settings: Value,
+    settings: SearchSettings,
     map: Option<(Rc<Story>, Result<Sweep, String>)>,
 }
 
 impl Search {
-    pub fn with(settings: &Value) -> Self {
-        Self { settings: settings.clone(), map: None }
+    pub fn with(settings: SearchSettings) -> Self {
+        Self { settings, map: None }
     }
 
-    pub fn settings(&self) -> Value {
-        self.settings.clone()
+    pub fn settings(&self) -> SearchSettings {
+        self.settings
+    }
+
+    /// Takes new settings. The map is worked out again unless only its colour changed.
+    pub fn choose(&mut self, settings: SearchSettings) {
+        self.settings.figure = settings.figure;
+        if settings != self.settings {
+            self.map = None;
+        }
+        self.settings = settings;
     }
 
     fn axes(&self, story: &Story) -> Option<[Knob; 2]> {
-        let usual = sweep::default_axes(&story.run().scenario, story.focus.as_ref()?);
-        Some([0, 1].map(|side| Knob::named(self.settings.text(["across", "down"][side])).unwrap_or(usual[side])))
-    }
-
-    fn limits(&self) -> Limits {
-        let amount = |key| Amount::parse(self.settings.text(key));
-        let number = |key| amount(key).map(|amount| amount.rounded_up(100));
-        Limits {
-            least_available: amount("available"),
-            most_extra_pods: amount("extra"),
-            most_failed_requests: number("failed").map(u64::from),
-            most_seconds: number("seconds"),
-            catches_crash_after: number("crash"),
-        }
+        let [across, down] = sweep::default_axes(&story.run().scenario, story.focus.as_ref()?);
+        Some([self.settings.across.unwrap_or(across), self.settings.down.unwrap_or(down)])
     }
 
     fn sweep(&self) -> Option<&Sweep> {
@@ -72,7 +59,7 @@ pub fn refresh(state: &mut State) {
             .as_ref()
             .zip(search.axes(story))
             .ok_or("There is no workload.".to_owned())
-            .and_then(|(focus, axes)| Sweep::new(&story.analysis, focus, axes, search.limits()));
+            .and_then(|(focus, axes)| Sweep::new(&story.analysis, focus, axes, search.settings.limits()));
         search.map = Some((story.clone(), map));
     }
 }
@@ -85,47 +72,45 @@ pub fn timer(state: &State) -> Timer {
     }))
 }
 
-fn set(state: &mut State, key: &str, value: &str) {
-    state.page.find.settings.put(key, value);
-    state.page.find.map.take_if(|_| key != "figure");
+fn set_limit(state: &mut State, limit: Limit, text: &str) {
+    let mut settings = state.page.find.settings;
+    match settings.set(limit, text) {
+        Ok(()) => state.page.find.choose(settings),
+        Err(error) => state.fail(error.to_string()),
+    }
 }
 
 pub fn find(ui: &Ui) -> El {
     let (search, story) = (&ui.state.page.find, ui.state.session.story());
-    let limit = |(key, words, unit): (&'static str, &'static str, &'static str)| {
-        let field = ui.field(words, search.settings.text(key), move |state, text| match Amount::parse(&text) {
-            Some(Amount::Percent(_)) if !unit.contains('%') => state.fail(format!("“{words}” takes a whole number.")),
-            None if !text.trim().is_empty() => state.fail(format!(
-                "“{words}” takes a whole number{}.",
-                if unit.contains('%') { " or a percentage" } else { "" }
-            )),
-            _ => set(state, key, text.trim()),
-        });
+    let limit = |limit: Limit| {
+        let field =
+            ui.field(limit.label(), &search.settings.text(limit), move |state, text| set_limit(state, limit, &text));
         el("label limit")
-            .with(el("span").text(words))
+            .with(el("span").text(limit.label()))
             .with(el("span").with(field.set("placeholder", "any")))
-            .with(el("small").text(unit))
+            .with(el("small").text(limit.unit()))
     };
     let knobs: Vec<Knob> = Knob::ALL
         .into_iter()
         .filter(|knob| story.focus.as_ref().is_some_and(|focus| knob.belongs_to(focus.kind)))
         .collect();
-    let axis = |side: usize| {
-        let (names, key): (Vec<String>, _) =
-            (knobs.iter().map(|knob| knob.name().to_owned()).collect(), ["across", "down"][side]);
-        let chosen =
-            knobs.iter().position(|knob| Some(*knob) == search.axes(story).map(|axes| axes[side])).unwrap_or(0);
-        el("label number").text(key).with(el("span").with(ui.select(
-            key,
-            &names.clone(),
-            chosen,
-            move |state, index| set(state, key, names.get(index).map_or("", String::as_str)),
-        )))
+    let names: Vec<String> = knobs.iter().map(|knob| knob.name().to_owned()).collect();
+    let axis = |label: &str, current: Option<Knob>, set: fn(&mut SearchSettings, Option<Knob>)| {
+        let chosen = knobs.iter().position(|knob| Some(*knob) == current).unwrap_or(0);
+        let knobs = knobs.clone();
+        let select = ui.select(label, &names, chosen, move |state, index| {
+            let mut settings = state.page.find.settings;
+            set(&mut settings, knobs.get(index).copied());
+            state.page.find.choose(settings);
+        });
+        el("label number").text(label).with(el("span").with(select))
     };
-    let figure = FIGURES.iter().position(|figure| figure.name == search.settings.text("figure")).unwrap_or(0);
+    let axes = search.axes(story);
+    let figure = search.settings.figure as usize;
     let colour = ui.select("Colour by", &FIGURES.map(|figure| figure.label.to_owned()), figure, |state, index| {
-        set(state, "figure", FIGURES[index % FIGURES.len()].name)
+        state.page.find.settings.figure = Figure::ALL.get(index).copied().unwrap_or_default();
     });
+
     let side = el("div stack")
         .with(
             el("section card stack")
@@ -133,7 +118,9 @@ pub fn find(ui: &Ui) -> El {
                 .with(workload::heading(ui))
                 .with(sliders::sliders(ui, &[Knob::Replicas])),
         )
-        .with(el("section card stack").label("Your limits").with(el("h2").text("Your limits")).all(LIMITS.map(limit)))
+        .with(
+            el("section card stack").label("Your limits").with(el("h2").text("Your limits")).all(Limit::ALL.map(limit)),
+        )
         .with(
             el("section card stack answer")
                 .label("The answer")
@@ -142,8 +129,8 @@ pub fn find(ui: &Ui) -> El {
                 .with(answer(ui)),
         );
     let controls = el("div row wrap")
-        .with(axis(0))
-        .with(axis(1))
+        .with(axis("across", axes.map(|[across, _]| across), |settings, knob| settings.across = knob))
+        .with(axis("down", axes.map(|[_, down]| down), |settings, knob| settings.down = knob))
         .with(el("label number").text("colour").with(el("span").with(colour)));
     el("main find").with(side).with(
         el("section card stack map-card")
@@ -156,7 +143,7 @@ pub fn find(ui: &Ui) -> El {
 fn open(state: &mut State, values: [u32; 2]) {
     if let Some(Ok(scenario)) = state.page.find.sweep().map(|sweep| sweep.scenario(values)) {
         state.change(scenario, "");
-        state.page.view = 0;
+        state.page.screen = Screen::Watch;
         state.go_to(0);
         state.play();
     }

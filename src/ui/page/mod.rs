@@ -8,6 +8,7 @@ mod open;
 mod share;
 mod storage;
 mod watch;
+mod work;
 
 use super::app::{self, Handle, Hooks, Timer, Ui};
 use super::browser;
@@ -17,18 +18,16 @@ use super::state::State;
 use crate::kubectl::FULL;
 use crate::scenario::Scenario;
 use crate::view::Session;
+use crate::view::work::{Keeper, Screen};
 use dialogs::Dialog;
 use gloo_events::{EventListener, EventListenerOptions};
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlDialogElement, KeyboardEvent};
 
-const VIEWS: [&str; 3] = ["Watch", "Compare", "Find settings"];
-
 #[derive(Default)]
 pub struct Page {
-    /// An index into `VIEWS`.
-    view: usize,
+    screen: Screen,
     dialog: Option<Dialog>,
     presenting: bool,
     /// `docs/fidelity.md`, once it has been asked for.
@@ -36,15 +35,21 @@ pub struct Page {
     compare: compare::Comparison,
     find: find::Search,
     open: open::Import,
-    place: storage::Place,
+    work: work::MyWork,
+    keeper: Keeper,
+    /// The name of the lesson that the scenario came from.
+    lesson: Option<String>,
 }
 
 pub fn start(root: Element) {
     browser::rescue_on_panic();
     let hooks = Hooks { render: Box::new(render), settle: Box::new(settle), timer, rendered };
-    let handle = Handle::new(State::new(Session::new(Scenario::default(), &FULL, None)), hooks);
+    let mut state = State::new(Session::new(Scenario::default(), &FULL, None));
+    state.page.keeper = storage::new_keeper();
+    let handle = Handle::new(state, hooks);
     storage::navigate(&handle);
     handle.mount(root);
+
     let listen = |name: &'static str, react: fn(&Handle, &web_sys::Event)| {
         let handle = handle.clone();
         EventListener::new_with_options(
@@ -56,7 +61,10 @@ pub fn start(root: Element) {
         .forget();
     };
     listen("popstate", |handle, _| storage::navigate(handle));
-    listen("pagehide", |handle, _| handle.update(&storage::save));
+    listen("pagehide", |handle, _| handle.update(&storage::leave));
+    listen("storage", |handle, _| handle.update(&storage::follow));
+    // A page in the back-forward cache hears no storage events.
+    listen("pageshow", |handle, _| handle.update(&storage::follow));
     listen("keydown", |handle, event| key(handle, event.unchecked_ref()));
     listen("dragover", |_, event| event.prevent_default());
     listen("drop", open::dropped);
@@ -72,34 +80,40 @@ fn key(handle: &Handle, event: &KeyboardEvent) {
         .target()
         .and_then(|target| target.dyn_into::<Element>().ok())
         .is_none_or(|target| target.matches("textarea, select, input:not([type=range])").unwrap_or(false));
-    let (is_watching, has_modifier) = (handle.read(|state| state.page.view == 0), event.ctrl_key() || event.meta_key());
+    let is_watching = handle.read(|state| state.page.screen == Screen::Watch);
+    let has_modifier = event.ctrl_key() || event.meta_key();
     match event.key().as_str() {
         _ if is_watching && app::playback_key(handle, event) || is_typing || event.alt_key() => {}
         "z" | "Z" if has_modifier => handle.update(&|state| state.session.undo(event.shift_key())),
         _ if has_modifier => {}
         "?" => handle.update(&|state| state.page.dialog = Some(Dialog::Help)),
-        "p" => handle.update(&|state| (state.page.presenting, state.page.view) = (!state.page.presenting, 0)),
+        "p" => handle.update(&toggle_presenting),
         "Escape" => handle.update(&|state| state.page.presenting &= state.page.dialog.is_some()),
         _ => {}
     }
+}
+
+fn toggle_presenting(state: &mut State) {
+    state.page.presenting = !state.page.presenting;
+    state.page.screen = Screen::Watch;
 }
 
 fn settle(state: &mut State) {
     state.terminal.follow(&state.session);
     lesson::judge(state);
     storage::keep(state);
-    match state.page.view {
-        1 => compare::refresh(state),
-        2 => find::refresh(state),
-        _ => {}
+    match state.page.screen {
+        Screen::Compare => compare::refresh(state),
+        Screen::Find => find::refresh(state),
+        Screen::Watch => {}
     }
 }
 
 fn timer(state: &State) -> Timer {
-    match state.page.view {
-        1 => compare::timer(state),
-        2 => find::timer(state),
-        _ => app::playback(state),
+    match state.page.screen {
+        Screen::Compare => compare::timer(state),
+        Screen::Find => find::timer(state),
+        Screen::Watch => app::playback(state),
     }
 }
 
@@ -123,14 +137,20 @@ fn header(ui: &Ui) -> El {
     } else {
         "Lessons and examples".to_owned()
     };
-    let views = ui.choice("div segmented", "View", &VIEWS, Some(page.view), |state, view| {
-        (state.page.view, state.player.playing) = (view, false)
-    });
-    let present = ui.button("button", if page.presenting { "Stop presenting" } else { "Present" }, |state| {
-        (state.page.presenting, state.page.view) = (!state.page.presenting, 0)
-    });
+    let views = ui.choice(
+        "div segmented",
+        "View",
+        &Screen::ALL.map(Screen::title),
+        Some(page.screen.into()),
+        |state, index| {
+            state.page.screen = index.into();
+            state.player.playing = false;
+        },
+    );
+    let present = ui.button("button", if page.presenting { "Stop presenting" } else { "Present" }, toggle_presenting);
     let tools = el("div row wrap tools")
         .with(dialogs::fidelity_link(ui))
+        .with(opener(ui, "button", "My work", Dialog::Work))
         .with(opener(ui, "button", "Open YAML", Dialog::Open))
         .with(present.class("present"))
         .with(opener(ui, "button square", "?", Dialog::Help).label("Keys, legend and terms"))
@@ -149,22 +169,21 @@ fn header(ui: &Ui) -> El {
 
 fn render(ui: &Ui) -> El {
     let page = &ui.state.page;
-    let body = match page.view {
-        1 => compare::compare(ui),
-        2 => find::find(ui),
-        _ => watch::watch(ui),
+    let body = match page.screen {
+        Screen::Compare => compare::compare(ui),
+        Screen::Find => find::find(ui),
+        Screen::Watch => watch::watch(ui),
     };
     let handle = ui.handle.clone();
     let dialog = page.dialog.map(|dialog| {
-        dialogs::dialog(ui, dialog).on(
-            yew::virtual_dom::ListenerKind::oncancel,
-            Rc::new(move |_| handle.update(&|state| state.page.dialog = None)),
-        )
+        dialogs::dialog(ui, dialog)
+            .on(yew::virtual_dom::ListenerKind::oncancel, Rc::new(move |_| handle.update(&dialogs::close)))
     });
     el("div rollout page")
         .class_if(page.presenting, "presenting")
         .with(header(ui))
-        .with(body.key(VIEWS[page.view]))
+        .with(work::news(ui))
+        .with(body.key(page.screen.title()))
         .maybe(dialog)
         .maybe(page.dialog.is_none().then(|| workload::notice(ui)))
 }

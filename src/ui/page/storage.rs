@@ -1,193 +1,239 @@
-//! The URL's fragment, and work kept in the browser.
-//!
-//! An example, a lesson or a link is never written over. The first edit starts a piece of work with its own
-//! `#work=` address, so nothing that is opened later can destroy it.
+//! Joins `view::work` to the browser: its two stores, its address bar, and the state on screen.
 
-use super::course;
-use crate::api::Json;
-use crate::api::SetKind;
-use crate::api::json::object;
+use super::work::News;
+use super::{compare, course, find};
 use crate::kubectl::FULL;
-use crate::scenario::{Destination, Focus, Link, Scenario};
+use crate::scenario::{Link, Scenario};
 use crate::ui::app::Handle;
 use crate::ui::browser;
 use crate::ui::parts::lesson;
 use crate::ui::state::State;
 use crate::view::Session;
-use serde_json::Value;
-use std::rc::Rc;
+use crate::view::work::{
+    Address, Keeper, Library, Outcome, Panel, SavedView, Screen, Store, StoreError, Work, Workload,
+};
 use wasm_bindgen::JsValue;
-use web_sys::Storage;
 
-const WORK: &str = "rollout-playground.work.";
-const DONE: &str = "rollout-playground.done.";
-/// The piece of work that the bare address opens.
-const LATEST: &str = "rollout-playground.latest";
+pub const LIBRARY: Library = Library(&WebStorage::Local);
 
-#[derive(Default)]
-pub struct Place {
-    work: Option<String>,
-    pub lesson: Option<String>,
-    /// The scenario as it was opened or last saved.
-    saved: Rc<Scenario>,
+enum WebStorage {
+    Local,
+    /// Belongs to one tab, and lasts through a reload.
+    Session,
 }
 
-fn storage() -> Option<Storage> {
-    browser::window().local_storage().ok()?
+impl WebStorage {
+    fn storage(&self) -> Option<web_sys::Storage> {
+        match self {
+            Self::Local => browser::window().local_storage().ok()?,
+            Self::Session => browser::window().session_storage().ok()?,
+        }
+    }
 }
 
-fn get(key: &str) -> Option<String> {
-    storage()?.get_item(key).ok()?
+impl Store for WebStorage {
+    fn get(&self, key: &str) -> Option<String> {
+        self.storage()?.get_item(key).ok()?
+    }
+
+    fn set(&self, key: &str, value: &str) -> Result<(), StoreError> {
+        self.storage().ok_or(StoreError::TurnedOff)?.set_item(key, value).map_err(|_| StoreError::Full)
+    }
+
+    fn remove(&self, key: &str) {
+        if let Some(storage) = self.storage() {
+            _ = storage.remove_item(key);
+        }
+    }
+
+    fn keys(&self) -> Vec<String> {
+        let Some(storage) = self.storage() else { return Vec::new() };
+        (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?).collect()
+    }
 }
 
-fn set(key: &str, value: &str) -> bool {
-    storage().is_some_and(|storage| storage.set_item(key, value).is_ok())
+/// A keeper with a random id for this tab.
+pub fn new_keeper() -> Keeper {
+    Keeper::new(format!("{:x}", (js_sys::Math::random() * f64::from(u32::MAX)) as u32))
 }
 
-pub fn is_done(lesson: &str) -> bool {
-    get(&format!("{DONE}{lesson}")).is_some()
-}
-
-/// Ids and titles, the newest first.
+/// Ids and names, the last edited first.
 pub fn all_work() -> Vec<(String, String)> {
-    let keys = storage()
-        .into_iter()
-        .flat_map(|storage| (0..storage.length().unwrap_or(0)).filter_map(move |index| storage.key(index).ok()?));
-    let entry = |key: String| {
-        Some((
-            key.strip_prefix(WORK)?.to_owned(),
-            serde_json::from_str::<Value>(&get(&key)?).ok()?.owned("scenario.title"),
-        ))
-    };
-    let mut all: Vec<_> = keys.filter_map(entry).collect();
-    crate::model::sorted::sort_by(&mut all, |a, b| b.cmp(a));
-    all
+    LIBRARY.entries().into_iter().map(|entry| (entry.id, entry.name)).collect()
 }
 
 pub fn forget(id: &str) {
-    storage().iter().for_each(|storage| _ = storage.remove_item(&format!("{WORK}{id}")));
+    LIBRARY.delete(id);
 }
 
-/// What is on screen, for a link or for storage.
+/// A link to what is on screen. The caller chooses what of the scenario goes in it.
 pub fn link(state: &State, scenario: &Scenario) -> Link {
-    let (session, page) = (&state.session, &state.page);
-    let view = object([
-        ("step", session.moment.step.into()),
-        ("time", session.elapsed().into()),
-        ("focus", session.focus().map(|focus| vec![focus.kind.name(), &focus.namespace, &focus.name]).into()),
-        ("view", page.view.into()),
-        ("byNode", state.choices.by_node.into()),
-        ("requests", state.choices.charts_requests.into()),
-        ("panel", state.choices.panel.into()),
-        ("variants", page.compare.variants.clone().into()),
-        ("search", page.find.settings()),
-        ("lesson", page.place.lesson.clone().into()),
-        ("watched", state.progress.has_watched.into()),
-    ]);
-    Link { scenario: scenario.clone(), view }
+    Link { scenario: scenario.clone(), view: view_of(state).shareable() }
 }
 
-pub fn show(state: &mut State, Link { scenario, view }: &Link) {
-    let named = |kind| Focus::named(scenario, kind, view.text("focus[1]"), view.text("focus[2]"));
-    state.open(Session::new(scenario.clone(), &FULL, SetKind::named(view.text("focus[0]")).map(named).as_ref()));
-    state.choices.charts_requests = view.flag("requests");
-    state.choices.panel = crate::ui::parts::panels::ALL.into_iter().find(|panel| *panel == view.text("panel"));
-    lesson::begin(state);
-    if view.has("step") {
-        state.go_to(view.number("step") as usize);
-        let time = state.session.story().run().origin + u64::from(view.number("time"));
-        if state.session.story().step_at(time) == state.session.moment.step {
-            state.session.seek(time);
-        }
-    }
-    state.player.playing = !view.has("step") && state.lesson().is_none() && !browser::prefers_stillness();
-    (state.choices.by_node, state.progress.has_watched) = (view.flag("byNode"), view.flag("watched"));
-    let page = &mut state.page;
-    (page.view, page.dialog, page.compare, page.find) =
-        ((view.number("view") as usize).min(2), None, Default::default(), super::find::Search::with(&view["search"]));
-    page.compare.variants = view.texts("variants").into_iter().take(crate::insight::variants::MOST).collect();
-    page.place =
-        Place { work: None, lesson: view["lesson"].as_str().map(str::to_owned), saved: state.session.scenario.clone() };
+/// Opens something that is not stored until it is edited.
+pub fn visit(state: &mut State, work: Work) {
+    state.page.keeper.visit(&work);
+    show(state, work);
 }
 
 /// Opens a person's own scenario as a new piece of work.
 pub fn adopt(state: &mut State, scenario: Scenario) {
-    save(state);
-    show(state, &Link { scenario, view: Value::Null });
-    state.page.place.saved = Rc::default();
+    leave(state);
+    show(state, Work::new(scenario));
+
+    let work = work_of(state);
+    let outcome = state.page.keeper.adopt(LIBRARY, &work, now());
+    act_on(state, outcome);
 }
 
 /// Opens whatever the address names.
 pub fn navigate(handle: &Handle) {
-    let fragment = browser::window().location().hash().unwrap_or_default();
-    let parameter = |name: &str| {
-        fragment
-            .trim_start_matches('#')
-            .split('&')
-            .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
-            .map(str::to_owned)
-    };
-    handle.update(&save);
-    if let Some(name) = parameter("lesson") {
-        return course::open(handle, name, parameter("beat").and_then(|beat| beat.parse().ok()));
-    }
-    let stored = |id: &String| get(&format!("{WORK}{id}"));
-    let work = parameter("work").or_else(|| get(LATEST).filter(|id| fragment.len() <= 1 && stored(id).is_some()));
-    let example = || Link { scenario: course::example(&parameter("example").unwrap_or_default()), view: Value::Null };
-    let link = match &work {
-        Some(id) => stored(id)
-            .ok_or(
-                "That work is kept in another browser, or was deleted. To send work to someone, use Share.".to_owned(),
-            )
-            .and_then(|json| Link::from_json(&json)),
-        None => Link::from_fragment(&fragment).unwrap_or_else(|| Ok(example())),
-    };
-    handle.update(&|state| match &link {
-        Ok(link) => {
-            show(state, link);
-            state.page.place.work.clone_from(&work);
-        }
-        Err(cause) => {
-            show(state, &example());
-            state.fail(cause.clone());
+    handle.update(&|state| {
+        leave(state);
+        match Address::parse(&fragment()) {
+            Address::Bare => match LIBRARY.latest() {
+                Some(id) => {
+                    // Another tab may change which piece is the latest before this one reloads.
+                    replace_address(&id);
+                    open(state, &id);
+                }
+                None => visit(state, Work::new(course::example(""))),
+            },
+            Address::Work(id) => open(state, &id),
+            Address::Lesson { name, beat } => course::open(handle, name, beat),
+            Address::Example(name) => visit(state, Work::new(course::example(&name))),
+            Address::Shared(link) => match *link {
+                Ok(link) => visit(state, link.into()),
+                Err(cause) => fall_back(state, cause),
+            },
         }
     });
 }
 
-/// Saves after each edit, and notes a finished lesson.
+/// Stores an edit, if there has been one, and notes a finished lesson.
 pub fn keep(state: &mut State) {
     let is_finished = state.progress.solved
-        || state.progress.has_watched && state.lesson().is_some_and(|lesson| !lesson.0.has("challenge"));
-    if let Some(name) = state.page.place.lesson.as_ref().filter(|name| is_finished && !is_done(name)) {
-        set(&format!("{DONE}{name}"), "1");
+        || state.progress.has_watched && state.lesson().is_some_and(|lesson| lesson.0["challenge"].is_null());
+    if let Some(name) = state.page.lesson.as_ref().filter(|_| is_finished) {
+        LIBRARY.mark_done(name);
     }
-    let place = &mut state.page.place;
-    if Rc::ptr_eq(&place.saved, &state.session.scenario) || *state.session.scenario == Scenario::default() {
-        return;
-    }
-    place.saved = state.session.scenario.clone();
-    if place.work.is_none() {
-        let (id, window) = ((js_sys::Date::now() as u64).to_string(), browser::window());
-        let (address, is_bare) = (format!("#work={id}"), window.location().hash().unwrap_or_default().is_empty());
-        _ = window.history().and_then(|history| match is_bare && get(LATEST).is_none() {
-            true => history.replace_state_with_url(&JsValue::NULL, "", Some(&address)),
-            false => history.push_state_with_url(&JsValue::NULL, "", Some(&address)),
-        });
-        place.work = Some(id);
-    }
-    save(state);
+
+    let work = work_of(state);
+    let outcome = state.page.keeper.keep(LIBRARY, work, now());
+    act_on(state, outcome);
 }
 
-pub fn save(state: &mut State) {
-    let Some(id) = state.page.place.work.clone() else { return };
-    let json = link(state, &state.session.scenario).to_json(Destination::Storage);
+/// Catches up with the store, after something other than an edit in this tab has changed it.
+pub fn follow(state: &mut State) {
+    let outcome = state.page.keeper.follow(LIBRARY, now());
+    act_on(state, outcome);
+}
 
-    if !set(&format!("{WORK}{id}"), &json) {
-        state.fail(
-            "This browser won't keep your work, as its storage is full or turned off. Use Share to save it as a file."
-                .to_owned(),
-        );
-    } else if state.lesson().is_none() {
-        set(LATEST, &id);
+/// Notes the playhead for this tab alone.
+pub fn leave(state: &mut State) {
+    state.page.keeper.leave(&WebStorage::Session, &view_of(state));
+}
+
+fn open(state: &mut State, id: &str) {
+    match state.page.keeper.open(LIBRARY, &WebStorage::Session, id) {
+        Ok(work) => {
+            show(state, work);
+            // Only Watch has an editor to mend the text in.
+            if !state.session.problems.is_empty() {
+                state.page.screen = Screen::Watch;
+            }
+        }
+        Err(error) => fall_back(state, error.to_string()),
+    }
+}
+
+fn fall_back(state: &mut State, cause: String) {
+    visit(state, Work::new(course::example("")));
+    state.fail(cause);
+}
+
+fn act_on(state: &mut State, outcome: Result<Outcome, StoreError>) {
+    match outcome {
+        Ok(Outcome::Settled) => {}
+        Ok(Outcome::Started(entry)) => {
+            state.page.work.news = None;
+            if fragment().is_empty() { replace_address(&entry.id) } else { push_address(&entry.id) }
+        }
+        Ok(Outcome::Forked(entry)) => {
+            state.page.work.news = Some(News::Forked { name: entry.name });
+            replace_address(&entry.id);
+        }
+        Ok(Outcome::Followed(work)) => {
+            state.session.change(Scenario::clone(&work.scenario), "another tab");
+            state.page.compare.variants = work.view.variants;
+            state.page.find.choose(work.view.search);
+            state.terminal.drafts = work.drafts;
+        }
+        Ok(Outcome::Deleted) => state.page.work.news = Some(News::Deleted),
+        Err(error) => state.fail(error.to_string()),
+    }
+}
+
+fn work_of(state: &State) -> Work {
+    Work { scenario: state.session.scenario.clone(), view: view_of(state), drafts: state.terminal.drafts.clone() }
+}
+
+fn view_of(state: &State) -> SavedView {
+    let page = &state.page;
+    SavedView {
+        step: Some(state.session.moment.step),
+        time: SavedView::time_of(state.session.elapsed()),
+        compare_time: (page.screen == Screen::Compare).then(|| SavedView::time_of(page.compare.time)),
+        focus: state.session.focus().map(Workload::from),
+        screen: page.screen,
+        by_node: state.choices.by_node,
+        charts_requests: state.choices.charts_requests,
+        panel: state.choices.panel.and_then(Panel::named),
+        variants: page.compare.variants.clone(),
+        search: page.find.settings(),
+        lesson: page.lesson.clone(),
+        has_watched: state.progress.has_watched,
+    }
+}
+
+fn show(state: &mut State, Work { scenario, view, drafts }: Work) {
+    state.open(Session::new(Scenario::clone(&scenario), &FULL, view.focus_in(&scenario).as_ref()));
+    state.terminal.drafts = drafts;
+    state.choices.by_node = view.by_node;
+    state.choices.charts_requests = view.charts_requests;
+    state.choices.panel = view.panel.map(Panel::name);
+
+    lesson::begin(state);
+    view.place_playhead(&mut state.session);
+    state.player.playing = view.step.is_none() && state.lesson().is_none() && !browser::prefers_stillness();
+    state.progress.has_watched = view.has_watched;
+
+    let page = &mut state.page;
+    page.screen = view.screen;
+    page.dialog = None;
+    page.compare = compare::Comparison::restored(&view);
+    page.find = find::Search::with(view.search);
+    page.work = Default::default();
+    page.lesson = view.lesson;
+}
+
+fn now() -> u64 {
+    js_sys::Date::now() as u64
+}
+
+fn fragment() -> String {
+    browser::window().location().hash().unwrap_or_default()
+}
+
+fn push_address(id: &str) {
+    if let Ok(history) = browser::window().history() {
+        _ = history.push_state_with_url(&JsValue::NULL, "", Some(&Address::of_work(id)));
+    }
+}
+
+fn replace_address(id: &str) {
+    if let Ok(history) = browser::window().history() {
+        _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&Address::of_work(id)));
     }
 }
