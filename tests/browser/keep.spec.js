@@ -185,10 +185,11 @@ test("a link from Compare opens paused at its moment, and a reload keeps the mom
 test("a kubectl edit draft survives a reload, and stays out of links", async ({ app, page }) => {
   await app.open();
   await app.type("kubectl edit deploy/web");
-  await app.edit("kubectl edit", "  replicas: 6", "  replicas: 2 # unsaved");
+  const draft = page.getByRole("textbox", { name: /^kubectl edit/ });
+  await draft.fill((await draft.inputValue()).replace("  replicas: 6", "  replicas: 2 # unsaved"));
   await page.reload();
-  await app.type("kubectl edit deploy/web");
-  await expect(app.box("kubectl edit")).toHaveValue(/replicas: 2 # unsaved/);
+  await page.getByRole("button", { name: /^kubectl edit/ }).click();
+  await expect(draft).toHaveValue(/replicas: 2 # unsaved/);
 
   await app.press("Share");
   const link = await app.box("Link").inputValue();
@@ -206,7 +207,7 @@ test("work and links in format 1 open whole, and opening changes nothing", async
   for (const fragment of ["", (await fixture("link.txt")).trim()]) {
     await page.goto("about:blank");
     await app.open(fragment);
-    await expect(page.getByRole("slider", { name: "Step" })).toHaveValue("4");
+    await expect(page.getByRole("slider", { name: "Step" })).toHaveValue("5");
     await expect(page.getByRole("button", { name: "Status", exact: true })).toHaveAttribute("aria-pressed", "true");
   }
   await app.press("My work");
@@ -219,7 +220,7 @@ test("work and links in format 1 open whole, and opening changes nothing", async
 
 test("the header fits on a laptop and on a phone", async ({ app, page }) => {
   await app.open();
-  for (const width of [1600, 1280, 1190, 360]) {
+  for (const width of [1600, 1410, 1280, 1190, 360]) {
     await page.setViewportSize({ width, height: 800 });
     const boxes = await page.locator("header :is(h1, a, button):visible").evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()));
     const overlap = (a, b) => a !== b && a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
