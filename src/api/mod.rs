@@ -1,5 +1,6 @@
 //! Kubernetes objects as the API server sees them: kinds, decoding, defaults, validation and merges.
 
+pub mod allowed;
 mod decode;
 mod defaults;
 pub mod json;
@@ -20,6 +21,7 @@ pub use kind::Kind;
 pub use pod_spec::{ContainerSpec, PodSpec, Probe, Role};
 pub use quantity::Resources;
 pub use refusal::{FieldError, Refusal, Stage};
+pub use schema::is_field_name;
 pub use selector::Selector;
 pub use workload::{Amount, SetKind, Strategy, WorkloadSpec};
 

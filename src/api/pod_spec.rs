@@ -137,7 +137,17 @@ impl Hook {
         } else if hook.has("sleep") {
             return Self::Sleep(Millis::from(hook.number("sleep.seconds")) * SECOND);
         }
-        let command = hook.texts("exec.command").join(" ");
+        Self::of_command(&hook.texts("exec.command").join(" "))
+    }
+
+    /// Whether a command, with its words joined by spaces, is one `sleep` and nothing else.
+    pub fn only_sleeps(command: &str) -> bool {
+        let mut rest = command.split(' ').skip_while(|word| word.ends_with("sh") || *word == "-c");
+        rest.next().is_some_and(|word| word.ends_with("sleep")) && rest.count() == 1
+    }
+
+    /// How long a command takes, with its words joined by spaces.
+    pub fn of_command(command: &str) -> Self {
         let words: Vec<&str> = command.split(|c: char| c.is_whitespace() || ";&'\"".contains(c)).collect();
         let sleeps = words.windows(2).filter(|pair| pair[0].rsplit('/').next() == Some("sleep"));
         let total = sleeps.filter_map(|pair| time::parse_duration(pair[1])).reduce(Millis::saturating_add);

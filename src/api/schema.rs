@@ -6,6 +6,9 @@
 
 use crate::model::SortedMap;
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+const SCHEMA: &str = include_str!("schema.txt");
 
 #[derive(Clone, Copy, Default)]
 pub struct Field {
@@ -21,10 +24,11 @@ struct Type {
 }
 
 thread_local! {
-    static TYPES: SortedMap<&'static str, Type> = (include_str!("schema.txt").lines())
+    static TYPES: SortedMap<&'static str, Type> = SCHEMA.lines()
         .filter_map(|line| line.split_once(' '))
         .map(|(name, line)| (name, Type { line, fields: OnceCell::new() }))
         .collect();
+    static FIELD_NAMES: BTreeSet<&'static str> = SCHEMA.split_whitespace().filter_map(parse).map(|field| field.name).collect();
 }
 
 fn parse(pair: &'static str) -> Option<Field> {
@@ -46,4 +50,15 @@ pub fn fields(owner: &str) -> Vec<Field> {
 
 pub fn field(owner: &str, name: &str) -> Option<Field> {
     with_fields(owner, |fields| fields.iter().find(|field| field.name == name).copied())
+}
+
+/// The table's own copy of a name, if it is that of a whole object.
+pub fn kind(name: &str) -> Option<&'static str> {
+    field(name, "kind").and(field(name, "metadata"))?;
+    SCHEMA.lines().filter_map(|line| line.split(' ').next()).find(|known| *known == name)
+}
+
+/// Whether some type has a field of this name.
+pub fn is_field_name(word: &str) -> bool {
+    FIELD_NAMES.with(|names| names.contains(word))
 }

@@ -1,6 +1,7 @@
 //! Pod templates, read once and shared, with the behaviour that the scenario gives their containers.
 
 use super::{Cluster, HASH_LABEL};
+use crate::api::allowed::Place;
 use crate::api::placement::Wish;
 use crate::api::{Json, PodSpec, Role};
 use crate::model::{Behaviour, BehaviourSpec, Fault, Labels, SortedMap, random};
@@ -50,8 +51,19 @@ impl Template {
         &self.spec.app().image
     }
 
-    /// Leaves out whatever a link may redact, so that it shows the same names.
+    /// Leaves out all free text, so that a shared scenario shows the same names, and no name gives hidden text away.
     pub(super) fn name_seed(&self) -> u64 {
+        let mut doc = self.without_settings();
+        Place::POD_TEMPLATE.remove_free_text(&mut doc);
+        random::hash(&doc.to_string())
+    }
+
+    /// What versions were named by in the first release. Stored scripts may still hold such names.
+    pub fn first_release_name_seed(&self) -> u64 {
+        random::hash(&self.without_settings().to_string())
+    }
+
+    fn without_settings(&self) -> Value {
         fn strip(value: &mut Value) {
             for key in ["env", "args", "command", "httpHeaders"] {
                 value.take_at(key);
@@ -64,7 +76,7 @@ impl Template {
         }
         let mut doc = self.doc.clone();
         strip(&mut doc["spec"]);
-        random::hash(&doc.to_string())
+        doc
     }
 
     /// `v2` of `registry.example/web:v2`.

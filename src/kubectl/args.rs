@@ -24,6 +24,60 @@ pub fn flag_list(specs: &str) -> Vec<String> {
     specs.split_whitespace().chain(COMMON.split(' ')).map(|spec| format!("--{}", flag_name(spec))).collect()
 }
 
+/// What one word of a command is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Operand,
+    /// Flags with no text of the user's in the same word, or `--`.
+    Switch,
+    /// A flag's value, from this byte of the word on.
+    Value {
+        flag: &'static str,
+        start: usize,
+    },
+    /// It follows `--`.
+    Trailing,
+}
+
+/// The role of each word after a verb's name. `None` if [`Args::parse`] would refuse them.
+pub fn roles(words: &[String], specs: &'static str) -> Option<Vec<Role>> {
+    Args::parse(words, specs).ok()?;
+    let valued = || specs.split_whitespace().chain(COMMON.split(' ')).filter(|spec| spec.ends_with(['=', '?']));
+    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+
+    let mut roles = Vec::new();
+    let mut awaited = None;
+    for word in &words[..end] {
+        if let Some(flag) = awaited.take() {
+            roles.push(Role::Value { flag, start: 0 });
+            continue;
+        } else if word == "-" || !word.starts_with('-') {
+            roles.push(Role::Operand);
+            continue;
+        }
+
+        // The word's flag that takes a value, and where its name ends.
+        let found = match word.strip_prefix("--").and_then(|long| long.split('=').next()) {
+            Some(name) => valued().find(|spec| flag_name(spec) == name).map(|spec| (spec, name.len() + 2)),
+            None => word.char_indices().find_map(|(at, letter)| {
+                valued().find(|spec| spec.contains(&format!(",{letter}"))).map(|spec| (spec, at + 1))
+            }),
+        };
+        roles.push(match found {
+            Some((spec, after)) if after < word.len() => {
+                Role::Value { flag: flag_name(spec), start: after + usize::from(word[after..].starts_with('=')) }
+            }
+            _ => {
+                awaited = found.filter(|(spec, _)| spec.ends_with('=')).map(|(spec, _)| flag_name(spec));
+                Role::Switch
+            }
+        });
+    }
+
+    roles.extend((end..words.len()).map(|at| if at == end { Role::Switch } else { Role::Trailing }));
+    Some(roles)
+}
+
 impl Args {
     pub fn parse(words: &[String], specs: &'static str) -> Outcome<Self> {
         let split = words.iter().position(|word| word == "--").unwrap_or(words.len());

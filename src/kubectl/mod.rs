@@ -9,6 +9,7 @@ mod targets;
 mod verbs;
 mod watch;
 
+pub use args::{Role, roles};
 pub use editing::{EditRequest, Saving};
 pub use verbs::{CORE, FULL, Toolbox, completions, is_known_flag, is_verb};
 pub use watch::{Poll, Watch};

@@ -3,6 +3,9 @@
 /// The characters that Kubernetes uses in generated names.
 const NAME_ALPHABET: &[u8] = b"bcdfghjklmnpqrstvwxz2456789";
 
+/// Those of them that stand for the digits of a template's hash.
+const HASH_ALPHABET: &[u8] = b"456789bcdf";
+
 /// FNV-1a.
 pub fn hash(text: &str) -> u64 {
     text.bytes().fold(0xcbf2_9ce4_8422_2325, |state, byte| (state ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
@@ -30,7 +33,12 @@ pub fn name_suffix(seed: u64, serial: u32) -> String {
 /// Looks like a `pod-template-hash`.
 pub fn template_hash(hash: u64) -> String {
     let digits = (mix(hash, 1) % 3_000_000_000 + 1_000_000_000).to_string();
-    digits.bytes().map(|digit| char::from(b"456789bcdf"[usize::from(digit - b'0')])).collect()
+    digits.bytes().map(|digit| char::from(HASH_ALPHABET[usize::from(digit - b'0')])).collect()
+}
+
+/// Whether [`template_hash`] could have given this word.
+pub fn is_template_hash(word: &str) -> bool {
+    word.len() == 10 && word.bytes().all(|byte| HASH_ALPHABET.contains(&byte))
 }
 
 pub fn uid(key: u64) -> String {

@@ -2,6 +2,7 @@
 
 use super::Scenario;
 use crate::api::manifest::{Item, Problem};
+use crate::api::pod_spec::Hook;
 use crate::api::{Json, SetKind};
 use crate::cluster::{Cluster, Set};
 use crate::model::SetId;
@@ -64,9 +65,7 @@ impl Focus {
     pub fn has_working_hook(&self, scenario: &Scenario) -> bool {
         let hook = self.doc(scenario).at(super::APP).at("lifecycle.preStop");
         let command = hook.texts("exec.command").join(" ");
-        let mut rest = command.split(' ').skip_while(|word| word.ends_with("sh") || *word == "-c");
-        let only_sleeps = rest.next().is_some_and(|word| word.ends_with("sleep")) && rest.count() == 1;
-        !hook.is_null() && !hook.has("sleep") && !only_sleeps
+        !hook.is_null() && !hook.has("sleep") && !Hook::only_sleeps(&command)
     }
 
     /// The line of a field in a file, if the field is written there.

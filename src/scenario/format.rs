@@ -3,6 +3,7 @@
 use super::nodes;
 use super::read::{self, Mistake};
 use crate::api::manifest::{Manifest, Problem};
+use crate::kubectl::{FULL, Toolbox};
 use crate::model::{BehaviourSpec, SortedMap, limits};
 use crate::traffic::TrafficSpec;
 use crate::yaml;
@@ -28,7 +29,7 @@ pub struct Scenario {
     pub versions: SortedMap<String, BehaviourSpec>,
     #[serde(skip_serializing_if = "TrafficSpec::is_default")]
     pub traffic: TrafficSpec,
-    /// What an import took for granted. Its presence also marks the files as somebody's real manifests.
+    /// What an import took for granted.
     pub assumed: Option<Vec<String>>,
     pub files: SortedMap<String, Rc<Manifest>>,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -41,6 +42,11 @@ pub struct Scenario {
 impl Scenario {
     /// `name` is for the error.
     pub fn read(name: &str, text: &str) -> Result<Self, Problem> {
+        Self::read_with(name, text, &FULL)
+    }
+
+    /// As [`Scenario::read`], for a module that must link no more verbs than `toolbox` has.
+    pub fn read_with(name: &str, text: &str, toolbox: &'static Toolbox) -> Result<Self, Problem> {
         let problem = |line, message| Problem { file: name.to_owned(), line, message, hint: None };
         let mut documents = yaml::documents(text).into_iter();
         let root = documents.next().ok_or_else(|| problem(1, "the text is empty".to_owned()))?.root;
@@ -49,6 +55,7 @@ impl Scenario {
             return Err(problem(yaml::line_at(text, second.span.start), "a scenario is one YAML document".to_owned()));
         }
         Self::from_value(&root.value())
+            .map(|scenario| scenario.migrated(toolbox))
             .map_err(|(path, message)| problem(yaml::line_at(text, root.follow(&path).offset()), message))
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Destination, FORMAT_VERSION, Scenario};
 use crate::api::Json;
+use crate::kubectl::FULL;
 use crate::model::{limits, text::grouped};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -35,7 +36,7 @@ impl Link {
         let mut value: Value =
             serde_json::from_str(json).map_err(|error| format!("its content is damaged: {error}"))?;
         let scenario = value.take_at("scenario").ok_or("it holds no scenario")?;
-        let scenario = Scenario::from_value(&scenario).map_err(|(_, cause)| cause)?;
+        let scenario = Scenario::from_value(&scenario).map_err(|(_, cause)| cause)?.migrated(&FULL);
         Ok(Self { scenario, view: value.take_at("view").unwrap_or_default() })
     }
 

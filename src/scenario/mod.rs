@@ -6,12 +6,14 @@ mod format;
 pub mod import;
 mod link;
 mod machine;
+mod migrate;
 mod nodes;
 mod read;
 mod redact;
 mod run;
 mod script;
 pub mod secrets;
+mod share;
 mod shell_export;
 
 pub use edit::{APP, Edit, Knob, POD, retagged};

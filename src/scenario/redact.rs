@@ -26,12 +26,6 @@ struct Redactor {
 }
 
 impl Scenario {
-    /// What may leave the page. A comment or value that stands verbatim in one of `published` stays.
-    pub fn shareable(&self, published: &[std::rc::Rc<Self>]) -> Self {
-        let is_published = published.iter().any(|known| **known == *self);
-        if is_published { self.clone() } else { self.redacted(Destination::Elsewhere) }
-    }
-
     pub fn redacted(&self, destination: Destination) -> Self {
         let mut redactor = Redactor {
             hides_settings: destination == Destination::Elsewhere && self.assumed.is_some(),

@@ -1,11 +1,11 @@
 //! A scenario as a script for a real cluster.
 
 use super::Scenario;
-use crate::kubectl::shell::{self, Statement, quote};
-use crate::kubectl::shell::{Join, Part, Pipeline, Redirect, Word};
+use crate::kubectl::shell::{self, Command, Dialect, Part, Redirect, Statement, Word, Writer, literal, quote};
+use crate::kubectl::{is_known_flag, is_verb};
 
-/// What the playground's shell can run. A scenario may come from a stranger, so nothing else reaches a real one.
-const ALLOWED: &str = "kubectl k sleep echo head tail grep wc sort uniq true cat export";
+/// What the playground's shell can run beside kubectl. A scenario may come from a stranger, so nothing else reaches a real one.
+const ALLOWED: &str = "sleep echo head tail grep wc sort uniq true cat";
 
 impl Scenario {
     /// The scenario goes as it is. With `left_out`, the script stops at once and asks for the values that it lacks.
@@ -46,56 +46,41 @@ fn is_plain_name(name: &str) -> bool {
 
 /// Each line is written afresh from its parsed form, so a real shell reads it exactly as ours did.
 fn script(text: &str) -> String {
-    let line = |statement: &Statement| {
-        let mut line = String::new();
-        for (join, pipeline) in statement.chain.as_ref().ok()? {
-            line += match join {
-                _ if line.is_empty() => "",
-                Join::Always => "; ",
-                Join::OnSuccess => " && ",
-                Join::OnFailure => " || ",
-            };
-            line += &self::pipeline(pipeline)?;
+    let line = |statement: &Statement| match &statement.chain {
+        Ok(chain) if chain.iter().flat_map(|(_, pipeline)| pipeline).all(is_safe) => {
+            Writer::new(Dialect::Bash).statement(chain, statement.background)
         }
-        Some(line + if statement.background { " &\n" } else { "\n" })
+        _ => comment(&statement.text),
     };
-    shell::parse(text).iter().map(|statement| line(statement).unwrap_or_else(|| comment(&statement.text))).collect()
+    shell::parse(text).iter().map(line).collect()
 }
 
-fn literal(word: &Word) -> Option<&str> {
-    if let [Part::Text(text)] = word.as_slice() { Some(text) } else { None }
+/// Whether a command, and each one inside it, does in a real shell only what it does in ours.
+fn is_safe(command: &Command) -> bool {
+    let targets = command.redirects.iter().map(|(_, target)| target);
+    let inner_are_safe = command.words.iter().chain(targets).flatten().all(|part| match part {
+        Part::Output { pipeline, .. } => pipeline.iter().all(is_safe),
+        _ => true,
+    });
+    let files_are_own = command.redirects.iter().all(|(redirect, target)| {
+        *redirect == Redirect::Here
+            || literal(target).is_some_and(|name| is_plain_name(name) || ["/dev/null", "&1"].contains(&name))
+    });
+    inner_are_safe && files_are_own && is_supported(command)
 }
 
-fn pipeline(pipeline: &Pipeline) -> Option<String> {
-    let mut commands = Vec::new();
-    for command in pipeline {
-        let mut words = command.words.iter().map(word).collect::<Option<Vec<_>>>()?;
-        let assigned = words
-            .iter()
-            .skip(usize::from(words[0] == "export"))
-            .all(|word| word.split_once('=').is_some_and(|(name, _)| is_own_variable(name)));
-        match literal(&command.words[0]) {
-            _ if assigned => {}
-            Some("k") => words[0] = "kubectl".to_owned(),
-            Some(name) if name != "export" && ALLOWED.split(' ').any(|allowed| allowed == name) => {}
-            _ => return None,
+fn is_supported(command: &Command) -> bool {
+    let written = |word: &Word| Writer::new(Dialect::Bash).word(word);
+    let sets_own = |word: &Word| written(word).split_once('=').is_some_and(|(name, _)| is_own_variable(name));
+    match literal(&command.words[0]) {
+        _ if command.without_export().iter().all(sets_own) => true,
+        Some("kubectl" | "k") => {
+            let words: Vec<String> =
+                ["kubectl".to_owned()].into_iter().chain(command.words[1..].iter().map(written)).collect();
+            is_verb(&words) && command.words.iter().filter_map(literal).all(is_known_flag)
         }
-        for (redirect, target) in &command.redirects {
-            let name = literal(target).filter(|name| is_plain_name(name) || ["/dev/null", "&1"].contains(name));
-            words.push(match redirect {
-                Redirect::Here => format!("<<< {}", word(target)?),
-                Redirect::Read => format!("< {}", name?),
-                Redirect::Write => format!("> {}", name?),
-                Redirect::Append => format!(">> {}", name?),
-                Redirect::Errors => format!("2>{}", name?),
-            });
-        }
-        let is_known = |word: &Word| literal(word).is_none_or(crate::kubectl::is_known_flag);
-        let is_supported =
-            words[0] != "kubectl" || crate::kubectl::is_verb(&words) && command.words.iter().all(is_known);
-        commands.push(is_supported.then(|| words.join(" "))?);
+        name => name.is_some_and(|name| ALLOWED.split(' ').any(|allowed| allowed == name)),
     }
-    Some(commands.join(" | "))
 }
 
 /// Not one that a real shell or kubectl would act on.
@@ -105,15 +90,4 @@ fn is_own_variable(name: &str) -> bool {
     name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !is_special
         && !name.to_ascii_lowercase().ends_with("proxy")
-}
-
-fn word(word: &Word) -> Option<String> {
-    let wrap = |text: String, quoted: bool| if quoted { format!("\"{text}\"") } else { text };
-    let part = |part: &Part| match part {
-        Part::Text(text) if text.is_empty() && word.len() > 1 => Some(String::new()),
-        Part::Text(text) => Some(quote(text)),
-        Part::Variable { name, quoted } => Some(wrap(format!("${{{name}}}"), *quoted)),
-        Part::Output { pipeline: inner, quoted } => Some(wrap(format!("$({})", pipeline(inner)?), *quoted)),
-    };
-    word.iter().map(part).collect()
 }

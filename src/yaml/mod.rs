@@ -7,5 +7,5 @@ mod tree;
 mod write;
 
 pub use read::{Document, SyntaxError, documents, line_at};
-pub use tree::{Node, Pair, Place};
-pub use write::to_text;
+pub use tree::{Content, Node, Pair, Place};
+pub use write::{to_text, to_text_with_nulls};

@@ -9,8 +9,23 @@ const FORCE_QUOTES: (&str, &str) = ("\u{1}\u{2}", "\\x01\\x02\"");
 
 /// Keeps the order of fields, and leaves out those that are null.
 pub fn to_text(value: &impl Serialize) -> String {
-    let prepared = serde_yaml::to_value(value).map(prepare);
-    prepared.and_then(|value| serde_yaml::to_string(&value)).unwrap_or_default().replace(FORCE_QUOTES.1, "\"")
+    serde_yaml::to_value(value).map(|value| to_text_with_nulls(without_nulls(value))).unwrap_or_default()
+}
+
+/// Keeps null fields too, which in a patch or an applied file ask for a deletion.
+pub fn to_text_with_nulls(value: Value) -> String {
+    serde_yaml::to_string(&prepare(value)).unwrap_or_default().replace(FORCE_QUOTES.1, "\"")
+}
+
+fn without_nulls(value: Value) -> Value {
+    match value {
+        Value::Sequence(items) => items.into_iter().map(without_nulls).collect(),
+        Value::Mapping(pairs) => {
+            let set = pairs.into_iter().filter(|(_, value)| !value.is_null());
+            Value::Mapping(set.map(|(key, value)| (key, without_nulls(value))).collect())
+        }
+        other => other,
+    }
 }
 
 fn prepare(value: Value) -> Value {
@@ -24,8 +39,7 @@ fn prepare(value: Value) -> Value {
         },
         Value::Sequence(items) => items.into_iter().map(prepare).collect(),
         Value::Mapping(pairs) => {
-            let set = pairs.into_iter().filter(|(_, value)| !value.is_null());
-            Value::Mapping(set.map(|(key, value)| (prepare(key), prepare(value))).collect())
+            Value::Mapping(pairs.into_iter().map(|(key, value)| (prepare(key), prepare(value))).collect())
         }
         other => other,
     }

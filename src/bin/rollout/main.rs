@@ -147,6 +147,7 @@ impl Input {
         let text = read(&self.file)?;
         let Some(name) = self.workload.as_ref().filter(|_| !import::is_scenario(&text)) else {
             return Scenario::from_text(&self.file, &text, rollout::yaml::to_text)
+                .map(|scenario| scenario.migrated(&FULL))
                 .map_err(|problem| problem.to_string());
         };
         let bundle = Bundle::read(&self.file, &text);

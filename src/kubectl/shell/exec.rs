@@ -33,11 +33,9 @@ impl Call<'_> {
     }
 
     fn command(&mut self, command: &Command) -> Outcome {
-        let is_assignment = |word: &Word| matches!(word.first(), Some(Part::Text(text)) if text.split_once('=').is_some_and(|(name, _)| is_name(name)));
-        let exports = matches!(command.words[0].as_slice(), [Part::Text(word)] if word == "export");
-        let assigns = command.words[usize::from(exports)..].iter().all(is_assignment);
+        let assigns = command.assignments().is_some();
         let mut words = Vec::new();
-        for word in &command.words[usize::from(exports)..] {
+        for word in command.without_export() {
             words.extend(self.expand(word, !assigns)?);
         }
         let mut redirects = Vec::new();
@@ -134,10 +132,6 @@ impl Call<'_> {
         words.extend(current);
         Ok(words)
     }
-}
-
-fn is_name(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 fn bounded(text: String) -> Outcome<String> {

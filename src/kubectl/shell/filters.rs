@@ -1,6 +1,6 @@
 //! The text tools that tutorials pipe kubectl through.
 
-use crate::kubectl::args::Args;
+use crate::kubectl::args::{self, Args, Role};
 use crate::kubectl::{Call, Outcome};
 use crate::model::sorted::sort_by;
 use regex_lite::RegexBuilder;
@@ -9,25 +9,29 @@ pub const NAMES: &str = "echo cat ls head tail grep wc sort uniq awk true";
 
 pub fn run(call: &mut Call, words: &[String]) -> Option<Outcome> {
     let (name, rest) = words.split_first()?;
-    NAMES.split(' ').any(|known| known == name).then(|| {
+    is_filter(name).then(|| {
         let lines = filter(call, name, rest)?;
         lines.iter().for_each(|line| call.out.say(line));
         Ok(())
     })
 }
 
-fn filter(call: &mut Call, name: &str, words: &[String]) -> Outcome<Vec<String>> {
-    // `head -3` is `head -n 3`.
-    let is_count =
-        |word: &str| word.len() > 1 && word.starts_with('-') && word[1..].bytes().all(|byte| byte.is_ascii_digit());
-    let spelled: Vec<String> = words
-        .iter()
-        .map(|word| if is_count(word) { format!("--lines={}", &word[1..]) } else { word.clone() })
-        .collect();
-    let flags = match name {
-        "echo" => return Ok(vec![words.join(" ")]),
-        "true" => return Ok(Vec::new()),
-        "ls" => return Ok(call.env.files.iter().map(|(name, _)| name.clone()).collect()),
+/// Whether a command is one of these tools.
+pub fn is_filter(name: &str) -> bool {
+    NAMES.split(' ').any(|known| known == name)
+}
+
+/// What each word after a tool's name is. `None` if the tool would refuse them.
+pub fn roles(name: &str, words: &[String]) -> Option<Vec<Role>> {
+    if ["true", "ls"].contains(&name) {
+        return Some(vec![Role::Operand; words.len()]);
+    }
+    let roles = args::roles(&spelled_out(words), flags(name))?;
+    Some(roles.into_iter().zip(words).map(|(role, word)| if is_count(word) { Role::Switch } else { role }).collect())
+}
+
+fn flags(name: &str) -> &'static str {
+    match name {
         "head" | "tail" => "lines,n=",
         "grep" => {
             "after-context,A= before-context,B= context,C= ignore-case,i invert-match,v count,c extended-regexp,E fixed-strings,F word-regexp,w"
@@ -35,8 +39,27 @@ fn filter(call: &mut Call, name: &str, words: &[String]) -> Outcome<Vec<String>>
         "wc" => "lines,l",
         "uniq" => "count,c",
         _ => "",
-    };
-    let args = Args::parse(&spelled, flags)?;
+    }
+}
+
+fn is_count(word: &str) -> bool {
+    word.len() > 1 && word.starts_with('-') && word[1..].bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `head -3` is `head -n 3`.
+fn spelled_out(words: &[String]) -> Vec<String> {
+    words.iter().map(|word| if is_count(word) { format!("--lines={}", &word[1..]) } else { word.clone() }).collect()
+}
+
+fn filter(call: &mut Call, name: &str, words: &[String]) -> Outcome<Vec<String>> {
+    match name {
+        "echo" => return Ok(vec![words.join(" ")]),
+        "true" => return Ok(Vec::new()),
+        "ls" => return Ok(call.env.files.iter().map(|(name, _)| name.clone()).collect()),
+        _ => {}
+    }
+
+    let args = Args::parse(&spelled_out(words), flags(name))?;
     let (operand, files) = args.words.split_at(usize::from(name == "grep" || name == "awk").min(args.words.len()));
     let text = if files.is_empty() {
         std::mem::take(&mut call.stdin)

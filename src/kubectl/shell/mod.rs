@@ -1,10 +1,12 @@
 //! As much of a POSIX shell as tutorials use.
 
 mod exec;
-pub(super) mod filters;
+pub(crate) mod filters;
 mod syntax;
+mod write;
 
-pub use syntax::{Join, Part, Pipeline, Redirect, Statement, Word, parse};
+pub use syntax::{Command, Join, Part, Pipeline, Redirect, Statement, Word, parse};
+pub use write::{Dialect, Writer, literal};
 
 /// One word that a shell reads back unchanged.
 pub fn quote(text: &str) -> String {

@@ -32,6 +32,24 @@ pub struct Command {
     pub redirects: Vec<(Redirect, Word)>,
 }
 
+impl Command {
+    /// Its `NAME=value` words, if setting variables is all that it does.
+    pub fn assignments(&self) -> Option<&[Word]> {
+        let is_name = |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let is_assignment = |word: &Word| match word.first() {
+            Some(Part::Text(text)) => text.split_once('=').is_some_and(|(name, _)| is_name(name)),
+            _ => false,
+        };
+        Some(self.without_export()).filter(|words| words.iter().all(is_assignment))
+    }
+
+    /// Its words, less a leading `export`, which changes nothing in this shell.
+    pub fn without_export(&self) -> &[Word] {
+        let exports = matches!(self.words[0].as_slice(), [Part::Text(word)] if word == "export");
+        &self.words[usize::from(exports)..]
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Redirect {
     Write,

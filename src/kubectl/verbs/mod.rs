@@ -208,14 +208,13 @@ impl Toolbox {
     pub fn verbs(&self) -> impl Iterator<Item = &'static Verb> {
         self.verbs.iter().flat_map(|verbs| verbs.iter())
     }
-}
 
-impl Call<'_> {
-    pub(super) fn dispatch(&mut self, words: &[String]) -> Outcome {
-        let mut words = words.to_vec();
+    /// The verb that a command calls. Its words are put in their usual order, so that they begin with the verb's name.
+    pub fn find(&self, words: &mut [String]) -> Option<&'static Verb> {
         if words[0] == "k" {
             words[0] = "kubectl".to_owned();
         }
+
         // A namespace may come before the verb.
         let leading = match words.get(1).map(String::as_str) {
             Some("-n" | "--namespace") => 2,
@@ -225,16 +224,30 @@ impl Call<'_> {
         if words[0] == "kubectl" && words.len() > leading {
             words[1..].rotate_left(leading);
         }
-        let length = |verb: &Verb| verb.name.split(' ').count();
-        let is_called = |verb: &&Verb| words.iter().take(length(verb)).eq(verb.name.split(' '));
-        let Some(verb) = self.toolbox.verbs().filter(is_called).max_by_key(|verb| length(verb)) else {
+
+        let is_called = |verb: &&Verb| words.iter().take(verb.length()).eq(verb.name.split(' '));
+        let verb = self.verbs().filter(is_called).max_by_key(|verb| verb.length())?;
+        let lacks_generator = verb.name == "kubectl create" && words.get(2).is_some_and(|word| !word.starts_with('-'));
+        (!lacks_generator).then_some(verb)
+    }
+}
+
+impl Verb {
+    /// How many words its name has.
+    pub fn length(&self) -> usize {
+        self.name.split(' ').count()
+    }
+}
+
+impl Call<'_> {
+    pub(super) fn dispatch(&mut self, words: &[String]) -> Outcome {
+        let mut words = words.to_vec();
+        let Some(verb) = self.toolbox.find(&mut words) else {
             return (self.toolbox.filter)(self, &words)
                 .unwrap_or_else(|| self.unknown(&words[..words.len().min(3)].join(" ")));
         };
-        if verb.name == "kubectl create" && words.get(2).is_some_and(|word| !word.starts_with('-')) {
-            return self.unknown(&words[..3].join(" "));
-        }
-        let args = Args::parse(&words[length(verb)..], verb.flags)?;
+
+        let args = Args::parse(&words[verb.length()..], verb.flags)?;
         if args.on("help") {
             self.out.say(&help::usage(verb));
             return Ok(());

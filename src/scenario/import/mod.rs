@@ -257,7 +257,7 @@ impl Scenario {
     /// A scenario file, or manifests, of which the first workload that Kubernetes would accept is rolled.
     pub fn from_text(name: &str, text: &str, write: Writer) -> Result<Self, Problem> {
         if is_scenario(text) {
-            return Self::read(name, text);
+            return Self::read_with(name, text, &crate::kubectl::CORE);
         }
         let bundle = Bundle::read(name, text);
         match bundle.workloads.iter().find(|candidate| candidate.problem.is_none()) {
