@@ -4,12 +4,15 @@ NATIVE := tools/toolchain --native
 NODE := tests/browser/node_modules
 WASM := --target wasm32-unknown-unknown --features web
 
-.PHONY: serve test lint test-engine test-browser dist cli package bench record fuzz
+.PHONY: serve test first-run lint test-engine test-browser dist cli package bench record fuzz
 
 serve:
-	$(RUST) trunk serve --release
+	$(RUST) trunk serve --release $(if $(PORT),--port $(PORT))
 
 test: lint test-engine test-browser
+
+first-run: $(NODE)
+	CHROMIUM=$$(tools/browser chromium) tools/first-run
 
 lint: $(NODE)
 	$(RUST) cargo fmt --check -- tests/fuzz/target.rs

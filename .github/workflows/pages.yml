@@ -7,6 +7,8 @@ permissions:
   pages: write
   id-token: write
 concurrency: pages
+env:
+  RUSTUP_TOOLCHAIN: 1.96.0
 jobs:
   publish:
     runs-on: ubuntu-latest
@@ -14,15 +16,15 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - uses: actions/checkout@v7
+      - uses: actions/cache@v6
         with:
           path: ~/.cache/rollout-playground
           key: tools-${{ hashFiles('Cargo.lock', 'tools/*') }}
-      - run: rustup update stable
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: make dist
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -53,10 +53,10 @@ pub async fn read_file(file: &web_sys::File) -> Result<String, JsValue> {
     reader.result()?.as_string().ok_or(JsValue::NULL)
 }
 
-/// Gives false where the page may not use the clipboard.
-pub fn copy(text: &str) -> bool {
+/// Gives false if the browser has no clipboard for this page, or refuses.
+pub async fn copy(text: &str) -> bool {
     let clipboard = window().navigator().clipboard();
-    !clipboard.is_undefined() && (clipboard.write_text(text), true).1
+    !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
 }
 
 pub fn download(name: &str, text: &str) -> Option<()> {

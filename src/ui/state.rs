@@ -43,6 +43,10 @@ pub struct Choices {
     pub escaped: bool,
     pub recalled: usize,
     pub completions: Vec<String>,
+    /// A text that the browser refused to copy.
+    pub uncopied: Option<String>,
+    /// Share sends the scenario with nothing left out.
+    pub shares_as_written: bool,
 }
 
 /// How far through a lesson the person is.

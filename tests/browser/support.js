@@ -69,7 +69,7 @@ class Playground {
 
 export const test = base.extend({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern to learn a fixture's needs.
-  address: [({}, use) => serve(join(root, "dist")).then(use), { scope: "worker" }],
+  address: [({}, use) => Promise.resolve(process.env.SERVED_AT ?? serve(join(root, "dist"))).then(use), { scope: "worker" }],
   app: async ({ page, address }, use) => {
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));

@@ -156,7 +156,7 @@ test("panels, a pod's details and kubectl edit act at the playhead", async ({ ap
   await app.press("Roll back now");
   await app.toEnd();
   await app.type("kubectl edit deploy web");
-  await app.edit("kubectl edit", "  replicas: 6", "  replicas: 2");
+  await app.edit("kubectl edit deployment.apps/web", "  replicas: 6", "  replicas: 2");
   await app.press("Save");
   await expect(app.summary).toContainText("of 2");
 });

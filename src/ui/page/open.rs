@@ -2,11 +2,12 @@
 
 use super::dialogs::Dialog;
 use super::storage;
-use crate::scenario::Scenario;
 use crate::scenario::import::{self, Bundle, Candidate};
+use crate::scenario::{Scenario, secrets};
 use crate::ui::app::{Handle, Ui};
 use crate::ui::browser;
 use crate::ui::dom::{El, el};
+use crate::ui::parts::editor::SECRETS_BLANKED;
 use crate::ui::state::State;
 use crate::yaml::to_text;
 use std::rc::Rc;
@@ -25,11 +26,12 @@ fn read(state: &mut State, name: &str, text: &str) {
     (state.page.open.bundle, state.notice) = (None, None);
     if import::is_scenario(text) {
         return match Scenario::read(name, text) {
-            Ok(scenario) => storage::adopt(state, scenario),
+            Ok(scenario) => adopt_scenario(state, scenario),
             Err(problem) => state.fail(problem.to_string()),
         };
     }
-    let bundle = Bundle::read(name, text);
+    let blanked = secrets::without_secrets(text);
+    let bundle = Bundle::read(name, blanked.as_deref().unwrap_or(text));
     if bundle.is_empty() {
         return state.fail(bundle.first_problem().to_string());
     }
@@ -41,6 +43,24 @@ fn read(state: &mut State, name: &str, text: &str) {
         choose(state, 0);
         state.page.open = Import::default();
     }
+}
+
+fn adopt_scenario(state: &mut State, scenario: Scenario) {
+    let blanked = scenario.without_secrets();
+    let had_secrets = blanked.is_some();
+    storage::adopt(state, blanked.unwrap_or(scenario));
+    state.page.open = Import::default();
+    if had_secrets {
+        state.notice = Some((false, SECRETS_BLANKED.to_owned()));
+    }
+}
+
+fn type_in(state: &mut State, text: String) {
+    let blanked = if import::is_scenario(&text) { None } else { secrets::without_secrets(&text) };
+    if blanked.is_some() {
+        state.notice = Some((false, SECRETS_BLANKED.to_owned()));
+    }
+    state.page.open.pasted = blanked.unwrap_or(text);
 }
 
 /// Whether this is a further version of the imported workload on stage.
@@ -118,7 +138,7 @@ pub fn open(ui: &Ui) -> El {
         .set("spellcheck", "false")
         .flag("data-focus", true)
         .set("placeholder", "Manifests, Helm or Kustomize output, kubectl get -o yaml, JSON, or a scenario file");
-    let area = ui.input(area.value(Some(&import.pasted)), |state, text| state.page.open.pasted = text);
+    let area = ui.input(area.value(Some(&import.pasted)), type_in);
     let picker = el("input").set("type", "file").flag("multiple", true).label("Pick files");
     let picker = picker.on(
         ListenerKind::onchange,
@@ -128,13 +148,12 @@ pub fn open(ui: &Ui) -> El {
     );
     let go =
         ui.button("button primary", "Roll it", |state| read(state, "the pasted text", &state.page.open.pasted.clone()));
-    let promise = el("p faint").text("Paste it, pick files, or drop them anywhere on the page. Nothing leaves your browser, and Secrets are dropped at once.");
+    let promise = el("p faint").text("Paste it, pick files, or drop them anywhere on the page. Nothing leaves your browser, and the values of Secrets are blanked at once.");
     el("div stack")
         .with(promise)
         .with(area)
         .with(el("div row wrap").with(go).with(picker))
         .maybe(import.bundle.as_ref().map(|bundle| choices(ui, bundle)))
-        .maybe(saved(ui))
 }
 
 fn choices(ui: &Ui, bundle: &Bundle) -> El {
@@ -160,25 +179,4 @@ fn choices(ui: &Ui, bundle: &Bundle) -> El {
         .set("role", "status")
         .with(el("h3").text("What it holds"))
         .with(el("ul entries candidates").all(bundle.workloads.iter().enumerate().map(candidate)).all(problems))
-}
-
-fn saved(ui: &Ui) -> Option<El> {
-    let row = |(id, title): (String, String)| {
-        let when = js_sys::Date::new(&crate::model::text::decimal(&id).unwrap_or(0.0).into())
-            .to_locale_string("default", &wasm_bindgen::JsValue::UNDEFINED);
-        let link =
-            el("a grow").set("href", &format!("#work={id}")).text(if title.is_empty() { "Untitled" } else { &title });
-        let delete = ui.button("button link", "Delete", move |_| {
-            if browser::window().confirm_with_message("Delete this saved work?").unwrap_or(false) {
-                storage::forget(&id);
-            }
-        });
-        el("li row").with(link).with(el("time faint").text(&String::from(when))).with(delete)
-    };
-    let all = Some(storage::all_work()).filter(|all| !all.is_empty())?;
-    Some(
-        el("div")
-            .with(el("h3").text("Your work in this browser"))
-            .with(el("ul entries saved").all(all.into_iter().map(row))),
-    )
 }

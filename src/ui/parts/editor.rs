@@ -249,7 +249,9 @@ fn code(ui: &Ui, name: &str, marks: &[Mark]) -> El {
     let area = ui.on(area.value(Some(&text)), ListenerKind::oninput, move |state, event| {
         let (text, before) = (value_of(event), text_of(state, &typed));
         let (start, added) = typing::difference(&before, &text);
-        if added.trim().contains('\n') {
+        if text == before {
+return;
+} else if added.trim().contains('\n') {
             return paste(state, &typed, &text);
         }
         let line = crate::yaml::line_at(&text, start);

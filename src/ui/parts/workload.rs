@@ -82,7 +82,13 @@ pub fn notice(ui: &Ui) -> El {
         let close = ui.button("button link", "×", |state| state.notice = None).label("Dismiss");
         el("p notice row").class_if(*is_error, "bad").with(el("span grow").prose(text)).with(close)
     });
-    el("div notices").set("role", "status").maybe(shown)
+    let uncopied = ui.state.choices.uncopied.as_ref().map(|text| {
+        let close = ui.button("button link", "×", |state| state.choices.uncopied = None).label("Dismiss");
+        let words = el("span grow").text("The browser refused to copy it. Here is the text: press Ctrl+C or ⌘C.");
+        let area = el("textarea").label("Text to copy").flag("readonly", true).flag("data-focus", true).key(text);
+        el("div notice uncopied").with(el("p row").with(words).with(close)).with(area.value(Some(text)))
+    });
+    el("div notices").set("role", "status").maybe(shown).maybe(uncopied)
 }
 
 /// What is wrong in the manifests, for layouts whose editor is not on show.
