@@ -11,6 +11,7 @@
  * @property {(isVisible: boolean) => void} show
  * @property {() => string} summaries
  * @property {() => string} work
+ * @property {() => string} published
  * @property {() => void} destroy
  * @property {() => void} free
  */
@@ -18,7 +19,7 @@
  * @typedef {object} Engine
  * @property {(packed: Uint8Array) => Uint8Array | undefined} unpack Only in the module of that name.
  * @property {(root: Element, text: string, options: string, onStep: (json: string) => void) => Mounted | undefined} mount
- * @property {(work: string) => string} fragment Only in the full module.
+ * @property {(work: string, published: string) => string} fragment Only in the full module.
  */
 
 const home = new URL(".", import.meta.url).href;
@@ -204,10 +205,12 @@ class RolloutPlayground extends HTMLElement {
   /** The link is made on demand, by the module that the playground will need anyway. @param {Event} event */
   async #open(event) {
     event.preventDefault();
-    const [work, tab] = [this.#mounted?.work() ?? "", open("")];
+    const work = this.#mounted?.work() ?? "";
+    const published = this.#mounted?.published() ?? "";
+    const tab = open("");
     if (!tab) return;
     tab.opener = null;
-    tab.location.href = `${home}index.html#${await engine("page").then((module) => module.fragment(work)).catch(() => "")}`;
+    tab.location.href = `${home}index.html#${await engine("page").then((module) => module.fragment(work, published)).catch(() => "")}`;
   }
 
   /** @param {(mounted: Mounted) => void} act */

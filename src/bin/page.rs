@@ -16,10 +16,12 @@ pub fn mount(
     Embed::mount(&WHOLE, root, linked.unwrap_or_else(|| Embed::read(&WHOLE, text))?, options, on_step)
 }
 
-/// A link's fragment for what `Embed::work` gave.
+/// A link's fragment for what `Embed::work` and `Embed::published` gave.
 #[wasm_bindgen]
-pub fn fragment(work: &str) -> Result<String, String> {
-    Link::from_json(work)?.to_fragment()
+pub fn fragment(work: &str, published: &str) -> Result<String, String> {
+let Link { scenario, view } = Link::from_json(work)?;
+let published = Link::from_json(published)?.scenario;
+Link { scenario: scenario.shareable(&[published.into()]), view }.to_fragment()
 }
 
 fn main() {

@@ -52,6 +52,8 @@ pub static WHOLE: Edition = Edition {
 pub struct Embed {
     handle: Handle,
     app: Option<yew::AppHandle<App>>,
+/// The scenario as the host page gave it.
+published: Rc<Scenario>,
 }
 
 fn offers(options: &Value, panel: &str) -> bool {
@@ -124,7 +126,8 @@ impl Embed {
         } else if let Some(problem) = session.problems.first() {
             return Err(problem.to_string());
         }
-        let (mut state, told) = (State::new(session), Cell::new(None));
+        let published = session.scenario.clone();
+let (mut state, told) = (State::new(session), Cell::new(None));
         state.progress.guided = offers(&options, "lesson") && state.lesson().is_some();
         state.player.looping = options.flag("loop");
         state.go_to((options.number("step") as usize).saturating_sub(1));
@@ -147,7 +150,7 @@ impl Embed {
         );
         let app = Some(handle.mount(root));
         handle.update(&|_| {});
-        Ok(Some(Self { handle, app }))
+        Ok(Some(Self { handle, app, published }))
     }
 
     pub fn read(edition: &Edition, text: &str) -> Result<Scenario, String> {
@@ -201,7 +204,10 @@ impl Embed {
         })
     }
 
-    pub fn destroy(&mut self) {
+    /// The scenario before the reader touched it, in the same form.
+pub fn published(&self) -> String { Link::unredacted(&self.published, &Value::Null) }
+
+pub fn destroy(&mut self) {
         self.app.take().into_iter().for_each(|app| self.handle.clone().unmount(app));
     }
 }

@@ -20,6 +20,11 @@ pub fn example(name: &str) -> Scenario {
     Scenario::read(name, text).unwrap_or_default()
 }
 
+/// The playground's own texts, which are nobody's secret.
+pub fn published(state: &crate::ui::state::State) -> Vec<std::rc::Rc<Scenario>> {
+EXAMPLES.iter().map(|(name, ..)| example(name).into()).chain(state.page.fetched.clone()).collect()
+}
+
 pub fn example_links() -> El {
     el("div row wrap")
         .all(EXAMPLES.map(|(name, words, _)| el("a button small").set("href", &format!("#example={name}")).text(words)))
@@ -42,7 +47,8 @@ pub fn open(handle: &Handle, name: String, beat: Option<usize>) {
         handle.update(&|state| {
             let mut work = Work::new(scenario.clone().unwrap_or_else(|| example("")));
             work.view.lesson = scenario.as_ref().map(|_| name.clone());
-            storage::visit(state, work);
+            state.page.fetched = Some(work.scenario.clone());
+storage::visit(state, work);
             match beat.and_then(|beat| Some(state.derived().beats().get(beat.checked_sub(1)?)?.0)) {
                 _ if scenario.is_none() => state.fail(format!("The lesson “{name}” could not be loaded.")),
                 Some(step) => state.go_to(step),

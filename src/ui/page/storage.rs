@@ -57,15 +57,6 @@ pub fn new_keeper() -> Keeper {
     Keeper::new(format!("{:x}", (js_sys::Math::random() * f64::from(u32::MAX)) as u32))
 }
 
-/// Ids and names, the last edited first.
-pub fn all_work() -> Vec<(String, String)> {
-    LIBRARY.entries().into_iter().map(|entry| (entry.id, entry.name)).collect()
-}
-
-pub fn forget(id: &str) {
-    LIBRARY.delete(id);
-}
-
 /// A link to what is on screen. The caller chooses what of the scenario goes in it.
 pub fn link(state: &State, scenario: &Scenario) -> Link {
     Link { scenario: scenario.clone(), view: view_of(state).shareable() }
