@@ -19,9 +19,9 @@ pub fn mount(
 /// A link's fragment for what `Embed::work` and `Embed::published` gave.
 #[wasm_bindgen]
 pub fn fragment(work: &str, published: &str) -> Result<String, String> {
-let Link { scenario, view } = Link::from_json(work)?;
-let published = Link::from_json(published)?.scenario;
-Link { scenario: scenario.shareable(&[published.into()]), view }.to_fragment()
+    let Link { scenario, view } = Link::from_json(work)?;
+    let published = Link::from_json(published)?.scenario;
+    Link { scenario: scenario.shareable(&[published.into()]), view }.to_fragment()
 }
 
 fn main() {

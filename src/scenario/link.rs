@@ -1,6 +1,6 @@
 //! A scenario, a view and a moment, in a URL's fragment: `#v1=` and then JSON, deflated and in base64.
 
-use super::{Destination, FORMAT_VERSION, Scenario};
+use super::{FORMAT_VERSION, Scenario};
 use crate::api::Json;
 use crate::kubectl::FULL;
 use crate::model::{limits, text::grouped};
@@ -19,15 +19,11 @@ pub struct Link {
 impl Link {
     /// The scenario and the view as they are. Nothing is left out.
     pub fn json(&self) -> String {
-        Self::unredacted(&self.scenario, &self.view)
-    }
-
-    pub fn to_json(&self, destination: Destination) -> String {
-        Self::unredacted(&self.scenario.redacted(destination), &self.view)
+        Self::json_of(&self.scenario, &self.view)
     }
 
     /// For handing work from one module to another within a page.
-    pub fn unredacted(scenario: &Scenario, view: &Value) -> String {
+    pub fn json_of(scenario: &Scenario, view: &Value) -> String {
         let scenario = serde_json::to_string(&Scenario { format: Some(FORMAT_VERSION), ..scenario.clone() });
         format!("{{\"scenario\":{},\"view\":{view}}}", scenario.unwrap_or_default())
     }

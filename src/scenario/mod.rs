@@ -9,7 +9,7 @@ mod machine;
 mod migrate;
 mod nodes;
 mod read;
-mod redact;
+
 mod run;
 mod script;
 pub mod secrets;
@@ -22,5 +22,5 @@ pub use format::{FORMAT_VERSION, Scenario};
 pub use link::Link;
 pub use machine::{Line, Machine};
 pub use nodes::NodeGroup;
-pub use redact::Destination;
+
 pub use run::{Point, Run};

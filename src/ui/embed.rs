@@ -52,8 +52,8 @@ pub static WHOLE: Edition = Edition {
 pub struct Embed {
     handle: Handle,
     app: Option<yew::AppHandle<App>>,
-/// The scenario as the host page gave it.
-published: Rc<Scenario>,
+    /// The scenario as the host page gave it.
+    published: Rc<Scenario>,
 }
 
 fn offers(options: &Value, panel: &str) -> bool {
@@ -127,7 +127,7 @@ impl Embed {
             return Err(problem.to_string());
         }
         let published = session.scenario.clone();
-let (mut state, told) = (State::new(session), Cell::new(None));
+        let (mut state, told) = (State::new(session), Cell::new(None));
         state.progress.guided = offers(&options, "lesson") && state.lesson().is_some();
         state.player.looping = options.flag("loop");
         state.go_to((options.number("step") as usize).saturating_sub(1));
@@ -154,7 +154,9 @@ let (mut state, told) = (State::new(session), Cell::new(None));
     }
 
     pub fn read(edition: &Edition, text: &str) -> Result<Scenario, String> {
-        Scenario::from_text("the element's text", text, edition.write).map_err(|problem| problem.to_string())
+        Scenario::from_text("the element's text", text, edition.write)
+            .map(|scenario| scenario.migrated(edition.toolbox))
+            .map_err(|problem| problem.to_string())
     }
 }
 
@@ -199,15 +201,16 @@ impl Embed {
 
     /// The scenario as it is now and the step, for `fragment` in the full module, or to hand back after a panic.
     pub fn work(&self) -> String {
-        self.handle.read(|state| {
-            Link::unredacted(&state.session.scenario, &object([("step", state.session.moment.step.into())]))
-        })
+        self.handle
+            .read(|state| Link::json_of(&state.session.scenario, &object([("step", state.session.moment.step.into())])))
     }
 
     /// The scenario before the reader touched it, in the same form.
-pub fn published(&self) -> String { Link::unredacted(&self.published, &Value::Null) }
+    pub fn published(&self) -> String {
+        Link::json_of(&self.published, &Value::Null)
+    }
 
-pub fn destroy(&mut self) {
+    pub fn destroy(&mut self) {
         self.app.take().into_iter().for_each(|app| self.handle.clone().unmount(app));
     }
 }

@@ -22,7 +22,7 @@ pub fn example(name: &str) -> Scenario {
 
 /// The playground's own texts, which are nobody's secret.
 pub fn published(state: &crate::ui::state::State) -> Vec<std::rc::Rc<Scenario>> {
-EXAMPLES.iter().map(|(name, ..)| example(name).into()).chain(state.page.fetched.clone()).collect()
+    EXAMPLES.iter().map(|(name, ..)| example(name).into()).chain(state.page.fetched.clone()).collect()
 }
 
 pub fn example_links() -> El {
@@ -48,7 +48,7 @@ pub fn open(handle: &Handle, name: String, beat: Option<usize>) {
             let mut work = Work::new(scenario.clone().unwrap_or_else(|| example("")));
             work.view.lesson = scenario.as_ref().map(|_| name.clone());
             state.page.fetched = Some(work.scenario.clone());
-storage::visit(state, work);
+            storage::visit(state, work);
             match beat.and_then(|beat| Some(state.derived().beats().get(beat.checked_sub(1)?)?.0)) {
                 _ if scenario.is_none() => state.fail(format!("The lesson “{name}” could not be loaded.")),
                 Some(step) => state.go_to(step),

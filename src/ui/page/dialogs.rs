@@ -46,8 +46,8 @@ pub fn dialog(ui: &Ui, dialog: Dialog) -> El {
 pub fn close(state: &mut State) {
     state.page.dialog = None;
     state.page.work.renaming = None;
-state.choices.shares_as_written = false;
-state.choices.uncopied = None;
+    state.choices.shares_as_written = false;
+    state.choices.uncopied = None;
 }
 
 pub fn fidelity_link(ui: &Ui) -> El {

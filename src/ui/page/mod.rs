@@ -39,8 +39,8 @@ pub struct Page {
     keeper: Keeper,
     /// The name of the lesson that the scenario came from.
     lesson: Option<String>,
-/// The lesson that was fetched last, as it is published.
-fetched: Option<Rc<Scenario>>,
+    /// The lesson that was fetched last, as it is published.
+    fetched: Option<Rc<Scenario>>,
 }
 
 pub fn start(root: Element) {

@@ -250,8 +250,8 @@ fn code(ui: &Ui, name: &str, marks: &[Mark]) -> El {
         let (text, before) = (value_of(event), text_of(state, &typed));
         let (start, added) = typing::difference(&before, &text);
         if text == before {
-return;
-} else if added.trim().contains('\n') {
+            return;
+        } else if added.trim().contains('\n') {
             return paste(state, &typed, &text);
         }
         let line = crate::yaml::line_at(&text, start);

@@ -80,6 +80,6 @@ impl Record {
     pub fn text(work: &Work, edits: &EditCounts, edited: u64) -> String {
         let private = Private { drafts: work.drafts.clone(), edits: edits.clone(), edited };
         let view = serde_json::to_value(StoredView { view: &work.view, private });
-        Link::unredacted(&work.scenario, &view.unwrap_or_default())
+        Link::json_of(&work.scenario, &view.unwrap_or_default())
     }
 }
