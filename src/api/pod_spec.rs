@@ -109,8 +109,11 @@ impl ContainerSpec {
         };
         let limits = quantity::resources(value.at("resources.limits"));
         // A limit stands in for a missing request.
-        let requests =
-            limits.iter().chain(quantity::resources(value.at("resources.requests")).iter()).cloned().collect();
+        let requests = limits
+            .iter()
+            .chain(quantity::resources(value.at("resources.requests")).iter())
+            .map(|(name, amount)| (name.clone(), *amount))
+            .collect();
         Self {
             name: value.owned("name"),
             image: value.owned("image"),

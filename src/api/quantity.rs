@@ -1,15 +1,38 @@
 //! Amounts such as `500m` and `1Gi`, held in thousandths.
 
 use super::Json;
-use crate::model::{SortedMap, text::decimal};
+use crate::model::text::decimal;
 use serde_json::Value;
+use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
 
 pub const FORM: &str = "^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$";
 const DECIMAL: [&str; 8] = ["m", "", "k", "M", "G", "T", "P", "E"];
 const BINARY: [&str; 7] = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 
 /// Thousandths of each resource, by name.
-pub type Resources = SortedMap<String, i64>;
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Resources(BTreeMap<String, i64>);
+
+impl Deref for Resources {
+    type Target = BTreeMap<String, i64>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Resources {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+impl FromIterator<(String, i64)> for Resources {
+    fn from_iter<I: IntoIterator<Item = (String, i64)>>(amounts: I) -> Self {
+        Self(amounts.into_iter().collect())
+    }
+}
 
 pub fn parse(text: &str) -> Option<i64> {
     let text = text.trim();
@@ -66,12 +89,15 @@ impl Resources {
     /// Adds `other`, or with a `sign` of -1 takes it away.
     pub fn add(&mut self, other: &Self, sign: i64) {
         for (name, amount) in other.iter() {
-            let total = self.entry(name.clone());
+            let total = self.entry(name.clone()).or_default();
             *total = total.saturating_add(amount.saturating_mul(sign));
         }
     }
 
     pub fn raise_to(&mut self, other: &Self) {
-        other.iter().for_each(|(name, amount)| self.insert(name.clone(), self.amount(name).max(*amount)));
+        for (name, amount) in other.iter() {
+            let own = self.entry(name.clone()).or_default();
+            *own = (*own).max(*amount);
+        }
     }
 }

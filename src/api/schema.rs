@@ -4,7 +4,7 @@
 //! `x` (int or string), `*` (anything), `[` list of, `{` map of, or a type's name. After it, `@key` gives a
 //! list's merge key, and `!` says that a patch keeps only the keys that it names.
 
-use crate::model::SortedMap;
+use std::collections::{BTreeMap};
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
@@ -24,7 +24,7 @@ struct Type {
 }
 
 thread_local! {
-    static TYPES: SortedMap<&'static str, Type> = SCHEMA.lines()
+    static TYPES: BTreeMap<&'static str, Type> = SCHEMA.lines()
         .filter_map(|line| line.split_once(' '))
         .map(|(name, line)| (name, Type { line, fields: OnceCell::new() }))
         .collect();

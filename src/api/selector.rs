@@ -122,7 +122,7 @@ impl fmt::Display for Selector {
             (Operator::Lt, _) => format!("{key}<{}", values.concat()),
         };
         let mut terms: Vec<String> = self.0.iter().map(term).collect();
-        crate::model::sorted::sort_by(&mut terms, String::cmp);
+        terms.sort_by(String::cmp);
         out.write_str(&if terms.is_empty() { "<none>".to_owned() } else { terms.join(",") })
     }
 }

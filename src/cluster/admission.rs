@@ -39,7 +39,7 @@ impl Cluster {
 
     pub(super) fn account(&mut self, id: PodId, sign: i32) {
         let pod = &self.pods[id.index()];
-        self.usage.entry(pod.namespace.clone()).add(&pod.template.spec, sign.into());
+        self.usage.entry(pod.namespace.clone()).or_default().add(&pod.template.spec, sign.into());
         self.live_pods = self.live_pods.wrapping_add_signed(sign);
         if sign < 0 {
             self.await_retries();
@@ -48,7 +48,7 @@ impl Cluster {
 
     pub fn note_refusal(&mut self, set: SetId, refused: bool) {
         if refused {
-            self.refused.insert(set, ());
+            self.refused.insert(set);
         } else {
             self.refused.remove(&set);
         }
@@ -56,7 +56,7 @@ impl Cluster {
 
     /// Something was freed, so the run must see whether the next retries succeed.
     pub(super) fn await_retries(&mut self) {
-        self.refused.keys().for_each(|set| self.agenda.await_timer(Target::Set(set)));
+        self.refused.iter().copied().for_each(|set| self.agenda.await_timer(Target::Set(set)));
     }
 
     pub(super) fn admit_pod(&self, pod: &Pod) -> Result<(), String> {

@@ -55,7 +55,7 @@ impl Cluster {
         self.note_refusal(id, false);
         self.daemon_sets.retain(|other| *other != id);
         let doc = self[self[id].object].doc.clone();
-        for pod in self[id].pods.keys().collect::<Vec<PodId>>() {
+        for pod in self[id].pods.iter().copied().collect::<Vec<PodId>>() {
             if orphan {
                 self.set_pod_owner(pod, None, None);
                 continue;

@@ -26,7 +26,8 @@ pub use template::{Behaviours, Template};
 
 use crate::api::json::object;
 use crate::api::{Json, Kind, SetKind};
-use crate::model::{Entry, Fact, Labels, Millis, NodeId, ObjectId, PodEvent, PodId, SetId, SortedMap};
+use crate::model::{Entry, Fact, Labels, Millis, NodeId, ObjectId, PodEvent, PodId, SetId};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
@@ -49,21 +50,21 @@ pub struct Cluster {
     /// Whether any pod may forbid others to share its domain. If none does, scheduling skips that check.
     pub has_anti_affinity: bool,
     /// Pods that mount each single-node claim, by `namespace/name`, and those that wait for one.
-    pub mounts: SortedMap<String, Vec<PodId>>,
+    pub mounts: BTreeMap<String, Vec<PodId>>,
     pub awaiting_volumes: Vec<PodId>,
-    pub orphans: SortedMap<PodId, ()>,
+    pub orphans: BTreeSet<PodId>,
     /// Workloads whose wait may be worth telling once this instant is over.
     pub untold: Vec<SetId>,
     pub behaviours: Rc<Behaviours>,
-    names: Rc<SortedMap<String, ObjectId>>,
-    templates: SortedMap<u64, Rc<Template>>,
-    usage: SortedMap<Rc<str>, Usage>,
+    names: Rc<BTreeMap<String, ObjectId>>,
+    templates: BTreeMap<u64, Rc<Template>>,
+    usage: BTreeMap<Rc<str>, Usage>,
     /// By label, worked out when first asked for after a node has changed.
-    topologies: std::cell::RefCell<SortedMap<String, Rc<Topology>>>,
+    topologies: std::cell::RefCell<BTreeMap<String, Rc<Topology>>>,
     quotas: Vec<ObjectId>,
     daemon_sets: Vec<SetId>,
     /// Sets whose last attempt to create a pod was refused.
-    refused: SortedMap<SetId, ()>,
+    refused: BTreeSet<SetId>,
 }
 
 impl Cluster {
@@ -111,9 +112,7 @@ impl Cluster {
     /// The live objects of a kind, by namespace and then name.
     pub fn objects_of(&self, kind: &Kind) -> Vec<ObjectId> {
         let prefix = format!("{} ", kind.qualified_plural());
-        let names = self.names.iter().as_slice();
-        let from = names.partition_point(|(key, _)| *key < prefix);
-        names[from..].iter().take_while(|(key, _)| key.starts_with(&prefix)).map(|(_, id)| *id).collect()
+        self.names.range(prefix.clone()..).take_while(|(key, _)| key.starts_with(&prefix)).map(|(_, id)| *id).collect()
     }
 
     pub fn all_pods(&self) -> impl Iterator<Item = (PodId, &Pod)> {
@@ -141,7 +140,11 @@ impl Cluster {
 
     /// Every pod of a workload, terminating ones included, oldest first within each owner.
     pub fn pods_of(&self, workload: SetId) -> Vec<PodId> {
-        [workload].iter().chain(self[workload].versions.iter()).flat_map(|set| self[*set].pods.keys()).collect()
+        [workload]
+            .iter()
+            .chain(self[workload].versions.iter())
+            .flat_map(|set| self[*set].pods.iter().copied())
+            .collect()
     }
 
     pub fn labels_of(&self, target: Ref) -> Labels {

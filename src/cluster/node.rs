@@ -3,7 +3,8 @@
 use super::{Cluster, Pod, Row, Target, Template};
 use crate::api::placement::Taint;
 use crate::api::{Kind, Resources};
-use crate::model::{Labels, Millis, NodeId, ObjectId, SortedMap};
+use crate::model::{Labels, Millis, NodeId, ObjectId};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -141,11 +142,11 @@ impl Cluster {
         if let Some(known) = self.topologies.borrow().get(label) {
             return known.clone();
         }
-        let (mut numbers, mut of_node) = (SortedMap::<&str, u32>::default(), Vec::new());
+        let (mut numbers, mut of_node) = (BTreeMap::<&str, u32>::default(), Vec::new());
         for node in &self.nodes {
             let name = node.labels.value(label).filter(|_| !node.gone);
             let number = name.map(|name| numbers.get(name).copied().unwrap_or(numbers.len() as u32));
-            name.zip(number).into_iter().for_each(|(name, number)| numbers.insert(name, number));
+            numbers.extend(name.zip(number));
             of_node.push(number);
         }
         let topology = Rc::new(Topology { domains: numbers.len(), of_node });

@@ -113,7 +113,7 @@ impl Cluster {
         self.scheduler_due |= !self.unscheduled.is_empty();
         let pod = self.pods[id.index()].clone();
         for claim in &pod.template.spec.claims {
-            self.mounts.entry(format!("{}/{claim}", pod.namespace)).retain(|user| *user != id);
+            self.mounts.entry(format!("{}/{claim}", pod.namespace)).or_default().retain(|user| *user != id);
             for waiting in std::mem::take(&mut self.awaiting_volumes) {
                 self.agenda.no_later_than(Target::Pod(waiting), self.now, true);
             }
@@ -179,10 +179,10 @@ impl Cluster {
             None => self.orphans.remove(&id),
         };
         match after.owner {
-            Some(owner) => self[owner].pods.insert(id, ()),
-            None if after.labels.is_some() => self.orphans.insert(id, ()),
+            Some(owner) => self[owner].pods.insert(id),
+            None if after.labels.is_some() => self.orphans.insert(id),
             None => return,
-        }
+        };
         let relabelled = before.labels.is_some() && before.labels != after.labels;
         if relabelled || after.owner.is_none() {
             self.invite_claims(id, after.owner);

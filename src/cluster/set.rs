@@ -2,7 +2,8 @@
 
 use super::{Slots, Template};
 use crate::api::{SetKind, WorkloadSpec};
-use crate::model::{Budget, Labels, Millis, ObjectId, PodId, SetId, SortedMap, Wait};
+use crate::model::{Budget, Labels, Millis, ObjectId, PodId, SetId, Wait};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -25,7 +26,7 @@ pub struct Set {
     /// A workload's ReplicaSets or ControllerRevisions, oldest first.
     pub versions: Rc<Vec<SetId>>,
     /// The pods that it owns, terminating ones included.
-    pub pods: SortedMap<PodId, ()>,
+    pub pods: BTreeSet<PodId>,
     pub pods_created: u32,
     /// Counts its own pods and those of its versions.
     pub tally: Tally,

@@ -3,7 +3,8 @@
 //! The controller describes each slot with flags. Only slots that something touched are described again.
 
 use super::agenda::grown;
-use crate::model::{PodId, SortedMap};
+use crate::model::PodId;
+use std::collections::BTreeMap;
 
 pub const FLAGS: usize = 12;
 
@@ -16,7 +17,7 @@ pub struct Slots {
     /// Oldest first.
     pub pods: Vec<Vec<PodId>>,
     /// A StatefulSet's pods outside the wanted range, by ordinal.
-    pub surplus: SortedMap<u32, PodId>,
+    pub surplus: BTreeMap<u32, PodId>,
     members: [Vec<u64>; FLAGS],
     counts: [u32; FLAGS],
 }

@@ -4,8 +4,9 @@ use super::{Cluster, HASH_LABEL};
 use crate::api::allowed::Place;
 use crate::api::placement::Wish;
 use crate::api::{Json, PodSpec, Role};
-use crate::model::{Behaviour, BehaviourSpec, Fault, Labels, SortedMap, random};
+use crate::model::{Behaviour, BehaviourSpec, Fault, Labels, random};
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub struct Template {
@@ -24,8 +25,8 @@ pub struct Template {
 #[derive(Default)]
 pub struct Behaviours {
     pub seed: u64,
-    pub by_image: SortedMap<String, BehaviourSpec>,
-    pub by_file: SortedMap<String, BehaviourSpec>,
+    pub by_image: BTreeMap<String, BehaviourSpec>,
+    pub by_file: BTreeMap<String, BehaviourSpec>,
 }
 
 impl Behaviours {

@@ -25,7 +25,7 @@ impl Cluster {
             SetKind::Deployment => labels.insert(HASH_LABEL.into(), hash.clone()),
             SetKind::StatefulSet => labels.insert("controller-revision-hash".into(), name.clone()),
             _ => labels.insert("controller-revision-hash".into(), hash.clone()),
-        }
+        };
         let mut doc = object([("metadata.labels", from_labels(&labels))]);
         identify(&mut doc, &Kind::named(kind.name()), &set.namespace, &name);
         let mut spec = WorkloadSpec { paused: false, strategy: crate::api::Strategy::OnDelete, ..(*set.spec).clone() };
@@ -77,7 +77,7 @@ impl Cluster {
     }
 
     pub fn set_version_owner(&mut self, version: SetId, owner: Option<SetId>) {
-        let pods: Vec<PodId> = self[version].pods.keys().collect();
+        let pods: Vec<PodId> = self[version].pods.iter().copied().collect();
         if let Some(old) = std::mem::replace(&mut self[version].owner, owner) {
             Rc::make_mut(&mut self[old].versions).retain(|other| *other != version);
             self.agenda.enqueue(old);

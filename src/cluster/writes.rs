@@ -203,7 +203,7 @@ impl Cluster {
     pub(super) fn set_spec(&mut self, id: SetId, spec: WorkloadSpec) {
         if spec.min_ready != self[id].spec.min_ready {
             let (pods, now) = (&self.sets[id.index()].pods, self.now);
-            pods.keys().for_each(|pod| self.agenda.no_later_than(Target::Pod(pod), now, true));
+            pods.iter().copied().for_each(|pod| self.agenda.no_later_than(Target::Pod(pod), now, true));
         }
         self[id].spec = Rc::new(spec);
     }

@@ -2,7 +2,8 @@
 
 use crate::api::{Amount, Json, Kind, Selector};
 use crate::cluster::{Cluster, Object, Pod};
-use crate::model::{ObjectId, PodId, SetId, SortedMap};
+use crate::model::{ObjectId, PodId, SetId};
+use std::collections::BTreeSet;
 
 pub struct Allowance {
     pub expected: u32,
@@ -31,13 +32,13 @@ fn covers(budget: &Object) -> impl Fn(&Pod) -> bool {
 
 pub fn allowance(cluster: &Cluster, id: ObjectId) -> Allowance {
     let (budget, covers) = (&cluster[id], covers(&cluster[id]));
-    let (mut matching, mut healthy, mut owners) = (0, 0, SortedMap::<SetId, ()>::default());
+    let (mut matching, mut healthy, mut owners) = (0, 0, BTreeSet::<SetId>::default());
     for (_, pod) in cluster.all_pods().filter(|(_, pod)| covers(pod)) {
         matching += 1;
         healthy += u32::from(pod.is_active() && pod.is_ready());
-        pod.workload.into_iter().for_each(|workload| owners.insert(workload, ()));
+        owners.extend(pod.workload);
     }
-    let wanted = owners.keys().map(|workload| cluster[workload].replicas).sum();
+    let wanted = owners.iter().copied().map(|workload| cluster[workload].replicas).sum();
     let amount = |key| Amount::read(budget.doc.at(key));
     let (expected, needed) = match (amount("spec.minAvailable"), amount("spec.maxUnavailable")) {
         (Some(Amount::Pods(least)), _) => (matching, least),

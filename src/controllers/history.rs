@@ -2,7 +2,7 @@
 
 use crate::api::SetKind;
 use crate::cluster::Cluster;
-use crate::model::{Fact, SetId, sorted::sort_by};
+use crate::model::{Fact, SetId};
 
 /// The version for the workload's template, if it exists. An earlier one that is wanted again becomes the latest.
 pub fn find_newest(cluster: &mut Cluster, workload: SetId) -> Option<SetId> {
@@ -48,7 +48,7 @@ pub fn prune(cluster: &mut Cluster, workload: SetId, newest: Option<SetId>) {
         old.replicas + old.tally.active > 0 || draining || set.status.current_version == Some(*version)
     };
     let mut old: Vec<SetId> = set.versions.iter().copied().filter(|version| Some(*version) != newest).collect();
-    sort_by(&mut old, |a, b| cluster[*a].revision.cmp(&cluster[*b].revision));
+    old.sort_by_key(|item| cluster[*item].revision);
     // The kinds differ in whether a version in use counts toward the limit, and whether another goes in its place.
     let excess = old.len().saturating_sub(limit as usize);
     if set.kind == SetKind::Deployment {

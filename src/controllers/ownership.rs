@@ -30,7 +30,7 @@ fn claim_versions(cluster: &mut Cluster, id: SetId, kind: SetKind) {
 }
 
 fn claim_pods(cluster: &mut Cluster, id: SetId) {
-    for pod in cluster[id].pods.keys().chain(cluster.orphans.keys()).collect::<Vec<PodId>>() {
+    for pod in cluster[id].pods.iter().copied().chain(cluster.orphans.iter().copied()).collect::<Vec<PodId>>() {
         match (cluster[pod].owner, belongs(&cluster[id], &cluster[pod])) {
             (None, true) if cluster[pod].is_active() => {
                 let same_template = |version: &SetId| cluster[*version].template.hash == cluster[pod].template.hash;

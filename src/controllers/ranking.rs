@@ -4,7 +4,7 @@
 //! is one of the orders that this allows, and it keeps the ranking fixed while time passes.
 
 use crate::cluster::{Cluster, Pod, agenda::grown};
-use crate::model::{Millis, PodId, Rank, SetId, sorted::sort_by};
+use crate::model::{Millis, PodId, Rank, SetId};
 use std::cmp::Reverse;
 
 /// The lower key goes first.
@@ -55,8 +55,8 @@ pub fn first_to_go(cluster: &mut Cluster, set: SetId, count: usize) -> Vec<(PodI
 }
 
 fn rank_on_each_node(cluster: &Cluster, set: SetId) -> Vec<Vec<PodId>> {
-    let mut keys: Vec<Key> = cluster[set].pods.keys().map(|pod| key(cluster, set, pod)).collect();
-    sort_by(&mut keys, |a, b| b.cmp(a));
+    let mut keys: Vec<Key> = cluster[set].pods.iter().copied().map(|pod| key(cluster, set, pod)).collect();
+    keys.sort_by(|a, b| b.cmp(a));
     let mut by_node: Vec<Vec<PodId>> = Vec::new();
     for Key { pod: Reverse(pod), .. } in keys {
         grown(&mut by_node, cluster[pod].node.map_or(0, |node| node.index() + 1)).push(pod);

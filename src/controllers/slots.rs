@@ -23,7 +23,7 @@ impl<const FLAGS: usize> Indexer<'_, FLAGS> {
         if !slots.built {
             slots = Slots::default();
             (slots.touched_pods, slots.touched_slots) =
-                (cluster[id].pods.keys().collect(), (0..self.slot_count).collect());
+                (cluster[id].pods.iter().copied().collect(), (0..self.slot_count).collect());
             slots.built = true;
         }
         for index in 0..slots.touched_pods.len() {
@@ -40,7 +40,7 @@ impl<const FLAGS: usize> Indexer<'_, FLAGS> {
                     }
                     slots.touched_slots.push(slot);
                 }
-                (None, Some(ordinal)) if is_ours => slots.surplus.insert(ordinal, pod_id),
+                (None, Some(ordinal)) if is_ours => drop(slots.surplus.insert(ordinal, pod_id)),
                 (None, Some(ordinal)) => drop(slots.surplus.remove(&ordinal)),
                 (None, None) => {}
             }

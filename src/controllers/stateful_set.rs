@@ -89,7 +89,7 @@ impl Ordinals<'_> {
             _ => false,
         };
         let has_its_name = |pod: &Pod| pod.namespace == namespace && pod.name() == format!("{}-{ordinal}", set.name);
-        if self.cluster.orphans.keys().any(|pod| has_its_name(&self.cluster[pod])) {
+        if self.cluster.orphans.iter().copied().any(|pod| has_its_name(&self.cluster[pod])) {
             return Err(format!("pods \"{}-{ordinal}\" already exists", set.name));
         }
         let doc = self.cluster[set.object].doc.clone();

@@ -5,10 +5,11 @@ use super::track::{self, Track};
 use crate::api::SetKind;
 use crate::cluster::Cluster;
 use crate::kubectl::Toolbox;
-use crate::model::{Change, Fact, Millis, SetId, SortedMap};
+use crate::model::{Change, Fact, Millis, SetId};
 use crate::scenario::{Focus, Run, Scenario};
 use crate::traffic::{Flow, Front, Relevant};
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub const COLOURS: usize = 6;
@@ -148,15 +149,16 @@ impl Story {
 
 /// Versions with one image tag share a colour across workloads, but no two versions of one workload do.
 fn palette(cluster: &Cluster) -> Vec<u8> {
-    let (mut known, mut repeats) =
-        (SortedMap::<(&str, u32), u8>::default(), SortedMap::<(SetId, &str), u32>::default());
+    let (mut known, mut repeats) = (BTreeMap::<(&str, u32), u8>::default(), BTreeMap::<(SetId, &str), u32>::default());
     let mut colours = Vec::new();
     for (index, set) in cluster.sets.iter().enumerate() {
         if set.origin.is_none() && set.kind != SetKind::ReplicaSet {
             colours.push(0);
             continue;
         }
-        let repeat = repeats.entry((set.origin.map_or(SetId::at(index), |(workload, _)| workload), set.template.tag()));
+        let repeat = repeats
+            .entry((set.origin.map_or(SetId::at(index), |(workload, _)| workload), set.template.tag()))
+            .or_default();
         let key = (set.template.tag(), std::mem::replace(repeat, *repeat + 1));
         let colour = known.get(&key).copied().unwrap_or((known.len() % COLOURS) as u8);
         known.insert(key, colour);

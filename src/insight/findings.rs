@@ -9,9 +9,10 @@ use crate::api::pod_spec::Hook;
 use crate::api::{Amount, Json, SetKind};
 use crate::model::text::{count, grouped};
 use crate::model::time::{decimal_seconds, spoken};
-use crate::model::{App, Change, Fact, PodEvent, Removal, SECOND, SetId, SortedMap};
+use crate::model::{App, Change, Fact, PodEvent, Removal, SECOND, SetId};
 use crate::scenario::{Edit, Focus, Knob, POD, Point};
 use crate::traffic::Fate;
+use std::collections::BTreeMap;
 
 struct Review<'a> {
     analysis: &'a Analysis,
@@ -275,11 +276,12 @@ impl Review<'_> {
         let spreads =
             set.template.spec.placement.neighbours.iter().filter(|rule| matches!(rule.wish, Wish::Spread { .. }));
         let (rule, mut domains) =
-            (spreads.into_iter().next().filter(|_| set.notes.wait.is_none())?, SortedMap::<&str, u32>::default());
+            (spreads.into_iter().next().filter(|_| set.notes.wait.is_none())?, BTreeMap::<&str, u32>::default());
         for (id, node) in
             cluster.all_nodes().filter(|(_, node)| set.template.spec.placement.selects(&node.name, &node.labels))
         {
-            *domains.entry(node.labels.value(&rule.topology)?) += set.crowd.get(id.index()).copied().unwrap_or(0);
+            *domains.entry(node.labels.value(&rule.topology)?).or_default() +=
+                set.crowd.get(id.index()).copied().unwrap_or(0);
         }
         let counts = || domains.iter().map(|(_, pods)| *pods);
         let (Wish::Spread { max_skew, .. }, skew) = (rule.wish, counts().max()? - counts().min()?) else { return None };

@@ -1,6 +1,6 @@
 //! Picks the facts worth a step of their own, and groups those that are alike.
 
-use crate::model::{Entry, Fact, Millis, PodEvent, SECOND, SetId, sorted::sort_by};
+use crate::model::{Entry, Fact, Millis, PodEvent, SECOND, SetId};
 use crate::scenario::{Point, Run};
 use crate::traffic::{Fate, Flow};
 use std::mem::discriminant;
@@ -164,7 +164,7 @@ fn add_traffic(run: &Run, flow: &Flow, steps: &mut Vec<Step>) {
         }
     }
     if steps.len() > before {
-        sort_by(steps, |a, b| a.at.cmp(&b.at));
+        steps.sort_by_key(|item| item.at);
     }
 }
 

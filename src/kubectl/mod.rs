@@ -16,14 +16,15 @@ pub use watch::{Poll, Watch};
 
 use crate::api::manifest::{Manifest, Problem};
 use crate::cluster::Cluster;
-use crate::model::{Entry, SortedMap};
+use crate::model::Entry;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// What a shell keeps between commands.
 #[derive(Clone, Default)]
 pub struct Env {
-    pub files: SortedMap<String, Rc<Manifest>>,
-    pub variables: SortedMap<String, String>,
+    pub files: BTreeMap<String, Rc<Manifest>>,
+    pub variables: BTreeMap<String, String>,
     /// From `kubectl config set-context --current --namespace`.
     pub namespace: Option<String>,
     /// `$?`.

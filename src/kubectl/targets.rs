@@ -5,7 +5,7 @@ use super::{Call, Outcome};
 use crate::api::manifest::{Item, Manifest, Problem};
 use crate::api::{FieldError, Json, Kind, Selector};
 use crate::cluster::{Cluster, Ref};
-use crate::model::{SetId, random, sorted::sort_by};
+use crate::model::{SetId, random};
 use serde_json::Value;
 use std::rc::Rc;
 
@@ -96,7 +96,7 @@ pub fn list(cluster: &Cluster, kind: &Rc<Kind>, namespace: Option<&str>, selecto
             found.push(one);
         }
     }
-    sort_by(&mut found, |a, b| (&a.namespace, &a.name).cmp(&(&b.namespace, &b.name)));
+    found.sort_by(|a, b| (&a.namespace, &a.name).cmp(&(&b.namespace, &b.name)));
     found
 }
 
@@ -225,7 +225,7 @@ impl Call<'_> {
             let in_folder = |file: &str| {
                 path == "." || path.is_empty() || file.starts_with(&format!("{}/", path.trim_end_matches('/')))
             };
-            let matching = self.env.files.iter().filter(|(file, _)| file == path || in_folder(file));
+            let matching = self.env.files.iter().filter(|(file, _)| *file == path || in_folder(file));
             let before = all.len();
             all.extend(matching.map(|(file, manifest)| (file.as_str().into(), manifest.clone())));
             if name == "-" {

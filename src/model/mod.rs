@@ -3,16 +3,17 @@
 pub mod behaviour;
 pub mod fact;
 pub mod ids;
+mod labels;
 pub mod limits;
 pub mod random;
 pub mod reason;
-pub mod sorted;
+
 pub mod text;
 pub mod time;
 
 pub use behaviour::{Behaviour, BehaviourSpec, Fault};
 pub use fact::{App, Budget, Change, Entry, Fact, Look, NodeEvent, PodEvent, Standing};
 pub use ids::{NodeId, ObjectId, PodId, SetId};
+pub use labels::Labels;
 pub use reason::{Rank, Removal, Resize, Wait};
-pub use sorted::{Labels, SortedMap};
 pub use time::{Millis, SECOND};

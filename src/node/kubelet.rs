@@ -68,7 +68,7 @@ fn mount_volumes(cluster: &mut Cluster, id: PodId) -> bool {
         }
         keys.push(key);
     }
-    keys.into_iter().for_each(|key| cluster.mounts.entry(key).push(id));
+    keys.into_iter().for_each(|key| cluster.mounts.entry(key).or_default().push(id));
     true
 }
 

@@ -3,7 +3,8 @@
 use super::neighbours::Neighbours;
 use crate::api::placement::UNSCHEDULABLE;
 use crate::cluster::{Cluster, Misfit, Node, Pod, Target, Unfit};
-use crate::model::{NodeId, PodEvent, PodId, SortedMap, sorted::sort_by};
+use crate::model::{NodeId, PodEvent, PodId};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub fn schedule(cluster: &mut Cluster) {
@@ -67,7 +68,7 @@ fn choose(cluster: &Cluster, pod: &Pod) -> Result<NodeId, Rc<Misfit>> {
         }
     }
     best.map(|(.., index)| NodeId::at(index)).ok_or_else(|| {
-        sort_by(&mut reasons, |a, b| b.1.cmp(&a.1));
+        reasons.sort_by(|a, b| b.1.cmp(&a.1));
         reasons.extend((pod.pinned.is_some() && total() > 1).then(|| (Unfit::NotItsNode, total() - 1)));
         explain(reasons, total())
     })
@@ -90,7 +91,7 @@ fn filter(pod: &Pod, node: &Node, found: &mut Vec<Unfit>) {
         if node.allocatable.get("pods").is_some_and(|most| i64::from(node.pod_count) * 1000 >= *most) {
             found.push(Unfit::TooManyPods);
         }
-        for (name, asked) in spec.requests.iter().filter(|(_, asked)| *asked > 0) {
+        for (name, asked) in spec.requests.iter().filter(|(_, asked)| **asked > 0) {
             if let Some(size) =
                 node.capacity(name).filter(|size| *asked > size.saturating_sub(node.requested.amount(name)))
             {
@@ -111,15 +112,15 @@ fn preference(pod: &Pod, node: &Node) -> i64 {
 }
 
 fn explain(reasons: Vec<(Unfit, u32)>, total: u32) -> Rc<Misfit> {
-    let listed = |counts: SortedMap<String, u32>| {
+    let listed = |counts: BTreeMap<String, u32>| {
         let mut items: Vec<String> =
-            counts.iter().filter(|(_, nodes)| *nodes > 0).map(|(text, nodes)| format!("{nodes} {text}")).collect();
-        sort_by(&mut items, String::cmp);
+            counts.iter().filter(|(_, nodes)| **nodes > 0).map(|(text, nodes)| format!("{nodes} {text}")).collect();
+        items.sort_by(String::cmp);
         items.join(", ")
     };
-    let (mut counts, mut hopeless) = (SortedMap::<String, u32>::default(), 0);
+    let (mut counts, mut hopeless) = (BTreeMap::<String, u32>::default(), 0);
     for (reason, nodes) in &reasons {
-        *counts.entry(wording(reason)) += nodes;
+        *counts.entry(wording(reason)).or_default() += nodes;
         use Unfit::{AntiAffinity, HostPort, Insufficient, OthersAntiAffinity, Spread, TooManyPods};
         if !matches!(
             reason,

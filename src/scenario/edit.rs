@@ -187,7 +187,7 @@ impl Scenario {
                     .and_then(|rule| rule.fault)
                     .map(|_| Fault::None));
                 self.versions.insert(file, BehaviourSpec { fault, ..spec.clone() });
-                self.versions.retain(|spec| *spec != BehaviourSpec::default());
+                self.versions.retain(|_, spec| *spec != BehaviourSpec::default());
             }
             Edit::Nodes(groups) => self.nodes = NodeGroup::write(groups),
             Edit::Setup(lines) => self.setup = joined(&self.setup, lines),

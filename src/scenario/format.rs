@@ -4,11 +4,12 @@ use super::nodes;
 use super::read::{self, Mistake};
 use crate::api::manifest::{Manifest, Problem};
 use crate::kubectl::{FULL, Toolbox};
-use crate::model::{BehaviourSpec, SortedMap, limits};
+use crate::model::{BehaviourSpec, limits};
 use crate::traffic::TrafficSpec;
 use crate::yaml;
 use serde::Serialize;
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -22,16 +23,16 @@ pub struct Scenario {
     /// A count, or a list of nodes.
     pub nodes: Value,
     pub seed: Option<u32>,
-    #[serde(skip_serializing_if = "SortedMap::is_empty")]
-    pub images: SortedMap<String, BehaviourSpec>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub images: BTreeMap<String, BehaviourSpec>,
     /// Behaviour by the file that brings a version in.
-    #[serde(skip_serializing_if = "SortedMap::is_empty")]
-    pub versions: SortedMap<String, BehaviourSpec>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub versions: BTreeMap<String, BehaviourSpec>,
     #[serde(skip_serializing_if = "TrafficSpec::is_default")]
     pub traffic: TrafficSpec,
     /// What an import took for granted.
     pub assumed: Option<Vec<String>>,
-    pub files: SortedMap<String, Rc<Manifest>>,
+    pub files: BTreeMap<String, Rc<Manifest>>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub setup: String,
     pub script: String,

@@ -121,7 +121,7 @@ pub fn create(cluster: &mut Cluster, nodes: &Value) {
             let own = [(HOSTNAME.to_owned(), name.clone()), ("kubernetes.io/os".to_owned(), "linux".to_owned())];
             cluster.add_node(
                 &name,
-                own.into_iter().chain(group.labels.iter().cloned()).collect(),
+                own.into_iter().chain((*group.labels).clone()).collect(),
                 size.clone(),
                 group.taints.clone(),
             );

@@ -5,9 +5,10 @@ use crate::api::Json;
 use crate::api::json::plain;
 use crate::api::manifest::Manifest;
 use crate::model::text::nearest;
-use crate::model::{BehaviourSpec, Fault, SortedMap};
+use crate::model::{BehaviourSpec, Fault};
 use crate::traffic::{TrafficSpec, UserGroup};
 use serde_json::Value;
+use std::collections::BTreeMap;
 
 /// A path and a message.
 pub type Mistake = (String, String);
@@ -80,7 +81,7 @@ impl Keys<'_> {
         }
     }
 
-    fn behaviours(&mut self, key: &'static str) -> SortedMap<String, BehaviourSpec> {
+    fn behaviours(&mut self, key: &'static str) -> BTreeMap<String, BehaviourSpec> {
         let rules = self.map(key);
         let rule = |(name, rule): (&String, _)| (name.clone(), self.within(&format!("{key}.{name}"), rule, behaviour));
         rules.entries("").into_iter().map(rule).collect()

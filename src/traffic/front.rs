@@ -4,6 +4,7 @@ use super::routing::{self, Rule};
 use crate::api::{Json, Selector};
 use crate::cluster::{Cluster, Object};
 use crate::model::{Entry, Fact, Millis, SetId};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -71,12 +72,11 @@ impl Front {
                     let rivals =
                         || routes().filter(|(other, rival)| other.kind == route.kind && rival.address == rule.address);
                     let main = rivals().find(|(_, rival)| !rival.is_canary).map_or(route, |(main, _)| main);
-                    let names: crate::model::SortedMap<&String, ()> =
-                        rivals().flat_map(|(_, rival)| rival.services()).map(|name| (name, ())).collect();
+                    let names: BTreeSet<&String> = rivals().flat_map(|(_, rival)| rival.services()).collect();
                     (
                         Gate::Route { kind: route.kind.clone(), address: rule.address.clone() },
                         &main.name,
-                        names.keys().cloned().collect(),
+                        names.into_iter().cloned().collect(),
                     )
                 }
                 (None, Some(service)) => (Gate::Service, &service.name, vec![service.name.to_string()]),

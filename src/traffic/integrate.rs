@@ -5,7 +5,8 @@ use super::routing::{self, Rule};
 use super::{Fate, Flow, Front, Gate, Stream, TrafficSpec, UserGroup};
 use crate::api::{Json, Selector};
 use crate::cluster::Cluster;
-use crate::model::{App, Change, Fact, Labels, Look, Millis, ObjectId, PodId, SetId, SortedMap, Standing};
+use crate::model::{App, Change, Fact, Labels, Look, Millis, ObjectId, PodId, SetId, Standing};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// A front has at most this many Services.
@@ -41,7 +42,7 @@ struct Routers<'a> {
     ids: &'a [PodId],
     pods: Vec<PodState>,
     services: Vec<Service>,
-    tables: SortedMap<ObjectId, Vec<Rule>>,
+    tables: BTreeMap<ObjectId, Vec<Rule>>,
     changed: bool,
 }
 
@@ -62,7 +63,7 @@ impl Flow {
         }
         let pods = vec![PodState::default(); ids.len()];
         let mut routers =
-            Routers { cluster, front: &front, ids, pods, services, tables: SortedMap::default(), changed: true };
+            Routers { cluster, front: &front, ids, pods, services, tables: BTreeMap::default(), changed: true };
         let (groups, delay, mut spans) = (spec.all_groups(), spec.delay(), Vec::<(Millis, Vec<Stream>)>::new());
         let (mut happening, mut learning, mut now) = (facts.iter().peekable(), facts.iter().peekable(), origin);
         while now <= end + delay {

@@ -9,9 +9,10 @@ pub use front::{Front, Gate};
 pub use relevant::Relevant;
 pub use routing::leads_only_to;
 
-use crate::model::{App, Millis, SetId, SortedMap};
+use crate::model::{App, Millis, SetId};
 use serde::Serialize;
 use serde_json::Value;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -99,10 +100,13 @@ impl Flow {
     }
 
     /// Each version's requests a second at a time, with whether they are a shadow's copies.
-    pub fn split(&self, time: Millis) -> SortedMap<(bool, SetId), f64> {
-        let mut rates = SortedMap::default();
+    pub fn split(&self, time: Millis) -> BTreeMap<(bool, SetId), f64> {
+        let mut rates = BTreeMap::default();
         for stream in self.at(time) {
-            stream.version.iter().for_each(|version| *rates.entry((stream.mirrored, *version)) += stream.per_second);
+            stream
+                .version
+                .iter()
+                .for_each(|version| *rates.entry((stream.mirrored, *version)).or_default() += stream.per_second);
         }
         rates
     }

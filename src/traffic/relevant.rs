@@ -1,7 +1,7 @@
 //! Which of a run's facts each front has to read, so that many workloads don't each read them all.
 
 use crate::cluster::Cluster;
-use crate::model::{Entry, Fact, PodId, SetId, sorted::sort_by};
+use crate::model::{Entry, Fact, PodId, SetId};
 
 pub struct Relevant {
     /// By the id of the workload that made them.
@@ -67,7 +67,7 @@ impl Relevant {
             pods.extend_from_slice(&part.pods);
         }
         if !facts.is_sorted() {
-            sort_by(&mut facts, Ord::cmp);
+            facts.sort_by(Ord::cmp);
         }
         Excerpt { facts: facts.into_iter().map(|(index, pod)| (&journal[index as usize], pod)).collect(), pods }
     }

@@ -3,7 +3,7 @@
 use super::Session;
 use crate::api::Json;
 use crate::cluster::{CHANGE_CAUSE, Progress, Set};
-use crate::model::{Fact, Millis, SetId, sorted::sort_by};
+use crate::model::{Fact, Millis, SetId};
 use serde_json::Value;
 
 pub struct Revision {
@@ -39,7 +39,7 @@ pub fn revisions(session: &Session, workload: SetId) -> Vec<Revision> {
     };
     let mut all: Vec<Revision> =
         cluster.sets.get(workload.index()).into_iter().flat_map(|set| set.versions.iter()).map(revision).collect();
-    sort_by(&mut all, |a, b| b.number.cmp(&a.number));
+    all.sort_by(|a, b| b.number.cmp(&a.number));
     all
 }
 

@@ -2,9 +2,10 @@
 
 use super::scalar;
 use super::tree::{Content, Node, Pair};
-use crate::model::{SortedMap, limits, text::grouped};
+use crate::model::{limits, text::grouped};
 use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput};
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -58,7 +59,7 @@ struct Reader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     /// The byte at which each character starts, as the parser counts characters. Empty for ASCII.
     bytes: Vec<usize>,
-    anchors: SortedMap<usize, Rc<Node>>,
+    anchors: BTreeMap<usize, Rc<Node>>,
     aliased: usize,
 }
 
@@ -66,7 +67,7 @@ impl<'a> Reader<'a> {
     fn new(text: &'a str, parsable: &'a str, span: Range<usize>, aliased: usize) -> Self {
         let own = &parsable[span.clone()];
         let bytes = if own.is_ascii() { Vec::new() } else { own.char_indices().map(|(byte, _)| byte).collect() };
-        Self { text, span, parser: Parser::new_from_str(own), bytes, anchors: SortedMap::default(), aliased }
+        Self { text, span, parser: Parser::new_from_str(own), bytes, anchors: BTreeMap::default(), aliased }
     }
 
     fn offset(&self, character: usize) -> usize {

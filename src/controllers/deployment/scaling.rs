@@ -2,7 +2,7 @@
 
 use super::Rollout;
 use crate::api::Strategy;
-use crate::model::{Resize, SetId, sorted::sort_by};
+use crate::model::{Resize, SetId};
 
 impl Rollout<'_> {
     pub(super) fn is_scaling_event(&self) -> bool {
@@ -37,7 +37,7 @@ impl Rollout<'_> {
     fn scale_proportionally(&mut self, mut active: Vec<SetId>) {
         let allowed = if self.desired > 0 { i64::from(self.ceiling()) } else { 0 };
         let change = allowed - i64::from(self.requested());
-        sort_by(&mut active, |a, b| {
+        active.sort_by(|a, b| {
             let by_age = if change > 0 { b.cmp(a) } else { a.cmp(b) };
             self.cluster[*b].replicas.cmp(&self.cluster[*a].replicas).then(by_age)
         });

@@ -60,7 +60,7 @@ pub fn client_sees(front: &Front, fate: Fate) -> &'static str {
 pub(super) fn routed(story: &Story, at: Millis) -> Sentence {
     let Some(flow) = story.flow() else { return Sentence::default() };
     let traffic = &story.run().scenario.traffic;
-    let share = |((mirrored, version), rate): &((bool, SetId), f64)| {
+    let share = |((mirrored, version), rate): (&(bool, SetId), &f64)| {
         let (percent, tag) =
             ((rate * 100.0 / traffic.rate()).round_ties_even() as u32, story.run().cluster()[*version].template.tag());
         format!("{}{percent}% to {tag}", if *mirrored { "a copy of " } else { "" })

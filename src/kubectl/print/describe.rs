@@ -120,7 +120,7 @@ pub fn template(template: &Value) -> String {
 fn workload(sheet: &mut Sheet, cluster: &Cluster, id: SetId, doc: &Value) {
     let (set, status) = (&cluster[id], &cluster[id].status);
     let (selector, desired) = (set.spec.selector.to_string(), set.replicas);
-    let running = set.pods.keys().filter(|pod| cluster[*pod].has_started()).count();
+    let running = set.pods.iter().copied().filter(|pod| cluster[*pod].has_started()).count();
     let phases = format!("{running} Running / {} Waiting / 0 Succeeded / 0 Failed", set.pods.len() - running);
     if matches!(set.kind, SetKind::Deployment | SetKind::StatefulSet) {
         sheet.field("CreationTimestamp", &time::rfc1123(cluster[set.object].created));

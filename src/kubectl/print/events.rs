@@ -5,7 +5,6 @@ use crate::api::json::object;
 use crate::api::{Json, SetKind};
 use crate::cluster::{Cluster, Phase, Ref, agenda::grown};
 use crate::kubectl::targets::Found;
-use crate::model::sorted::sort_by;
 use crate::model::{Entry, Fact, Millis, NodeEvent, PodEvent, PodId, Removal, SECOND, SetId, time};
 use serde_json::Value;
 
@@ -37,7 +36,7 @@ pub struct ByObject<'a> {
 
 pub fn collect(cluster: &Cluster, journal: &[Entry], only: Option<Ref>) -> Vec<Event> {
     let mut all = ByObject::new(cluster, journal, only).events.concat();
-    sort_by(&mut all, |a, b| (a.last, a.order).cmp(&(b.last, b.order)));
+    all.sort_by_key(|item| (item.last, item.order));
     all
 }
 

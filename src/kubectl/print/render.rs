@@ -6,7 +6,7 @@ use crate::api::{Json, Selector, SetKind, quantity};
 use crate::cluster::{Cluster, Condition, NodeHealth, Progress, Ref, Row};
 use crate::controllers::{autoscaler, disruption};
 use crate::kubectl::targets::Found;
-use crate::model::{Millis, ObjectId, PodId, SetId, random, sorted::sort_by, time::rfc3339};
+use crate::model::{Millis, ObjectId, PodId, SetId, random, time::rfc3339};
 use serde_json::Value;
 
 /// A condition as the Status panel and kubectl show it.
@@ -216,7 +216,7 @@ pub fn conditions(cluster: &Cluster, id: SetId) -> Vec<Shown> {
         written: of.written * 2,
         ..shown(of, "ReplicaFailure", "True", "FailedCreate", of.state.to_string())
     }));
-    sort_by(&mut all, |a, b| a.written.cmp(&b.written));
+    all.sort_by_key(|item| item.written);
     all
 }
 

@@ -52,7 +52,7 @@ impl Call<'_> {
             None => Ok(()),
             _ if assigns => {
                 let pairs = words.iter().filter_map(|word| word.split_once('='));
-                pairs.for_each(|(name, value)| self.env.variables.insert(name.to_owned(), value.to_owned()));
+                self.env.variables.extend(pairs.map(|(name, value)| (name.to_owned(), value.to_owned())));
                 self.out.acted = true;
                 Ok(())
             }

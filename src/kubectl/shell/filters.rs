@@ -2,7 +2,6 @@
 
 use crate::kubectl::args::{self, Args, Role};
 use crate::kubectl::{Call, Outcome};
-use crate::model::sorted::sort_by;
 use regex_lite::RegexBuilder;
 
 pub const NAMES: &str = "echo cat ls head tail grep wc sort uniq awk true";
@@ -76,7 +75,7 @@ fn filter(call: &mut Call, name: &str, words: &[String]) -> Outcome<Vec<String>>
         "tail" => drop(lines.drain(..lines.len().saturating_sub(count()?))),
         "wc" if args.on("lines") => lines = vec![lines.len().to_string()],
         "wc" => return Err("wc is supported with -l only".to_owned()),
-        "sort" => sort_by(&mut lines, String::cmp),
+        "sort" => lines.sort_by(String::cmp),
         "uniq" if args.on("count") => {
             lines = lines.chunk_by(String::eq).map(|run| format!("{:7} {}", run.len(), run[0])).collect()
         }

@@ -8,8 +8,9 @@ use crate::kubectl::print::table::Layout;
 use crate::kubectl::print::{self, events, jsonpath, render, table};
 use crate::kubectl::targets::{self, Found};
 use crate::kubectl::{Call, Outcome, Poll, Watch};
-use crate::model::{Fact, SortedMap, sorted::sort_by};
+use crate::model::Fact;
 use serde_json::Value;
+use std::collections::BTreeMap;
 
 pub const FLAGS: &str = "filename,f= selector,l= all-namespaces,A output,o= show-labels label-columns,L= watch,w no-headers \
     sort-by= field-selector= ignore-not-found template=";
@@ -85,7 +86,7 @@ fn refine<T>(args: &Args, items: Vec<T>, render: &dyn Fn(&T) -> Value) -> Outcom
         let key = args.value("sort-by").map(|path| jsonpath::column(path, &doc)).transpose()?.unwrap_or_default();
         keyed.extend(matches.then(|| ((key.parse::<i64>().ok(), key), item)));
     }
-    sort_by(&mut keyed, |a, b| a.0.cmp(&b.0));
+    keyed.sort_by(|a, b| a.0.cmp(&b.0));
     Ok(keyed.into_iter().map(|(_, item)| item).collect())
 }
 
@@ -98,7 +99,7 @@ fn follow(call: &mut Call, args: &Args, found: &[Found], is_list: bool, layout: 
     let selector = crate::api::Selector::parse(args.value("selector").unwrap_or_default())?;
     let only = found.first().filter(|_| !is_list).map(|one| one.name.clone());
     let key = |one: &Found| format!("{}/{}", one.namespace, one.name);
-    let mut shown: SortedMap<String, Vec<String>> =
+    let mut shown: BTreeMap<String, Vec<String>> =
         found.iter().map(|one| (key(one), table::stable_cells(call.cluster, one, &layout))).collect();
     let mut widths = table::Widths::of(call.cluster, found, &layout);
     let mut watch = Watch::new(None, move |cluster, out| {
@@ -108,7 +109,7 @@ fn follow(call: &mut Call, args: &Args, found: &[Found], is_list: bool, layout: 
         };
         for one in candidates.iter().filter(|one| only.as_ref().is_none_or(|name| *name == one.name)) {
             let cells = table::stable_cells(cluster, one, &layout);
-            if std::mem::replace(shown.entry(key(one)), cells.clone()) != cells {
+            if std::mem::replace(shown.entry(key(one)).or_default(), cells.clone()) != cells {
                 out.stdout += &widths.row(cluster, one, &layout);
             }
         }

@@ -5,7 +5,8 @@ use crate::cluster::Cluster;
 use crate::kubectl::args::{Args, flag_list};
 use crate::kubectl::shell::filters;
 use crate::kubectl::{Call, Env, FULL, Outcome, targets};
-use crate::model::{SortedMap, text::nearest};
+use crate::model::text::nearest;
+use std::collections::BTreeSet;
 
 const TYPES: &str = "all daemonsets deployments endpointslices events hpa namespaces nodes pdb pods pvc quota replicasets services statefulsets";
 
@@ -28,9 +29,9 @@ pub fn help(call: &mut Call, _: &Args) -> Outcome {
 fn next_words(toolbox: &Toolbox, words: &[&str]) -> Vec<&'static str> {
     let follows = |verb: &'static Verb| {
         let mut name = verb.name.split(' ');
-        words.iter().all(|word| name.next() == Some(word)).then(|| Some((name.next()?, ()))).flatten()
+        words.iter().all(|word| name.next() == Some(word)).then(|| name.next()).flatten()
     };
-    toolbox.verbs().filter_map(follows).collect::<SortedMap<_, _>>().keys().collect()
+    toolbox.verbs().filter_map(follows).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 pub fn unsupported(toolbox: &Toolbox, command: &str) -> String {

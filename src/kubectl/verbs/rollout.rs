@@ -6,7 +6,7 @@ use crate::kubectl::args::Args;
 use crate::kubectl::print::{describe, tabs};
 use crate::kubectl::targets::Found;
 use crate::kubectl::{Call, Outcome};
-use crate::model::{SetId, sorted::sort_by, time};
+use crate::model::{SetId, time};
 
 const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
 
@@ -34,7 +34,7 @@ fn subject(found: &Found) -> String {
 
 fn by_revision(cluster: &Cluster, workload: SetId) -> Vec<SetId> {
     let mut versions = cluster[workload].versions.to_vec();
-    sort_by(&mut versions, |a, b| cluster[*a].revision.cmp(&cluster[*b].revision));
+    versions.sort_by_key(|item| cluster[*item].revision);
     versions
 }
 

@@ -1,10 +1,11 @@
 //! Two to four variants side by side, on one playhead and shared axes.
 
+use std::collections::{BTreeSet};
 use crate::api::quantity;
 use crate::insight::{Story, Summary, variants};
+use crate::model::Millis;
 use crate::model::text::grouped;
 use crate::model::time::spoken;
-use crate::model::{Millis, SortedMap};
 use crate::scenario::Knob;
 use crate::ui::app::{Timer, Ui};
 use crate::ui::dom::{El, el, icon};
@@ -53,8 +54,8 @@ pub fn refresh(state: &mut State) {
             Axis::of(&valid),
             valid.iter().map(|story| Series::of(story, Subject::Pods).highest()).fold(1.0, f64::max),
         );
-        let times: SortedMap<Millis, ()> =
-            valid.iter().flat_map(|story| story.steps.iter().map(|step| (step.at - story.run().origin, ()))).collect();
+        let times: BTreeSet<Millis> =
+            valid.iter().flat_map(|story| story.steps.iter().map(|step| step.at - story.run().origin)).collect();
         let lane = |story: Rc<Story>| {
             let summary = story.workload.map(|workload| story.analysis.summary(workload)).unwrap_or_default();
             let plot = Rc::new(Plot {
@@ -70,7 +71,7 @@ pub fn refresh(state: &mut State) {
                     Err(problem.message.clone())
                 })
         };
-        compare.times = times.keys().collect();
+        compare.times = times.iter().copied().collect();
         compare.shown = wanted;
         compare.source = Some(story.clone());
         compare.lanes = stories.into_iter().map(|story| story.and_then(lane)).collect();

@@ -1,5 +1,6 @@
 //! Find settings: a heat map over two settings, and the fastest cell within the person's limits.
 
+use std::collections::{BTreeSet};
 use super::share::copier;
 use crate::insight::Story;
 use crate::insight::sweep::{self, Cell, FIGURES, Sweep};
@@ -205,13 +206,15 @@ fn described(Cell { summary, broken, .. }: &Cell) -> String {
 fn map(ui: &Ui, sweep: &Sweep, figure: usize) -> El {
     let (of, best, [(across, columns), (down, rows)]) =
         (FIGURES[figure].of, sweep.best().ok().filter(|_| sweep.cells.len() == sweep.size()), &sweep.axes);
-    let values: crate::model::SortedMap<u64, ()> =
-        sweep.cells.iter().filter(|cell| cell.mark().is_none()).map(|cell| (of(&cell.summary), ())).collect();
+    let values: BTreeSet<u64> =
+        sweep.cells.iter().filter(|cell| cell.mark().is_none()).map(|cell| of(&cell.summary)).collect();
     let cell = |cell: &Cell| {
         let (value, own) = (of(&cell.summary), cell.values);
         // By rank, so that a few extreme cells don't wash out the rest. Darker is worse.
-        let rank = values.keys().filter(|other| if figure == 1 { *other > value } else { *other < value }).count() * 5
-            / values.len().saturating_sub(1).max(1);
+        let rank =
+            values.iter().copied().filter(|other| if figure == 1 { *other > value } else { *other < value }).count()
+                * 5
+                / values.len().saturating_sub(1).max(1);
         let words = cell.mark().map_or_else(
             || if value < 10_000 { value.to_string() } else { format!("{}k", value / 1000) },
             str::to_owned,

@@ -46,7 +46,7 @@ fn nodes(ui: &Ui) -> El {
             }
             for group in &mut groups {
                 match amount {
-                    Some(amount) => group.size.insert(resource.to_owned(), amount),
+                    Some(amount) => _ = group.size.insert(resource.to_owned(), amount),
                     None => _ = group.size.remove(&resource.to_owned()),
                 }
             }
@@ -67,12 +67,13 @@ fn timings(ui: &Ui) -> El {
     ];
     let field = |(label, time, pick): (&'static str, u64, Number)| {
         number_field(ui, label, "s", Some(time as f64 / 1e3), move |state, value| {
-            state.amend(&|scenario| *pick(scenario.images.entry("*".to_owned())) = value)
+            state.amend(&|scenario| *pick(scenario.images.entry("*".to_owned()).or_default()) = value)
         })
     };
     let goes_on = general.serves_after_sigterm;
     let serves = ui.button("button chip", "serves until it exits", move |state| {
-        state.amend(&|scenario| scenario.images.entry("*".to_owned()).serves_after_sigterm = Some(!goes_on))
+        state
+            .amend(&|scenario| scenario.images.entry("*".to_owned()).or_default().serves_after_sigterm = Some(!goes_on))
     });
     el("div row wrap numbers").all(fields.map(field)).with(serves.state("aria-pressed", goes_on))
 }

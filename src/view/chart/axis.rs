@@ -1,7 +1,8 @@
 //! The time axis, on which a long wait takes little room.
 
 use crate::insight::Story;
-use crate::model::{Millis, SECOND, SortedMap, time::spoken};
+use crate::model::{Millis, SECOND, time::spoken};
+use std::collections::BTreeSet;
 
 /// A gap between steps that is longer than this is squeezed on the chart and announced in playback.
 pub const LONG_WAIT: Millis = 45 * SECOND;
@@ -17,11 +18,11 @@ pub struct Axis {
 impl Axis {
     /// One axis for several runs.
     pub fn of(stories: &[&Story]) -> Self {
-        let since = |story: &Story, at: Millis| (at - story.run().origin, ());
-        let times: SortedMap<Millis, ()> =
+        let since = |story: &Story, at: Millis| at - story.run().origin;
+        let times: BTreeSet<Millis> =
             stories.iter().flat_map(|story| story.steps.iter().map(|step| since(story, step.at))).collect();
         let (mut knots, mut last) = (vec![(0, 0)], (0, 0));
-        for time in times.keys() {
+        for time in times.iter().copied() {
             let gap = time - last.0;
             knots.extend((gap > LONG_WAIT).then_some([last, (time, last.1 + SQUEEZED_TO)]).into_iter().flatten());
             last = (time, last.1 + if gap > LONG_WAIT { SQUEEZED_TO } else { gap });

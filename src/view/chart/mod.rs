@@ -6,10 +6,11 @@ pub use axis::{Axis, LONG_WAIT};
 
 use crate::insight::narration::requests::label;
 use crate::insight::{COLOURS, Story};
-use crate::model::{Millis, SortedMap, text::grouped};
+use crate::model::{Millis, text::grouped};
 use crate::traffic::Fate;
 use plotters::coord::types::RangedCoordi32;
 use plotters::prelude::*;
+use std::collections::BTreeSet;
 
 pub const LEFT: i32 = 40;
 pub const RIGHT: i32 = 8;
@@ -70,8 +71,7 @@ impl Series {
                 .map(|(class, words)| (class.to_owned(), words.to_owned())),
         );
         let tracks = || story.stage.iter().map(|workload| story.analysis.track(*workload));
-        let times: SortedMap<Millis, ()> =
-            tracks().flat_map(|track| &track.samples).map(|sample| (sample.at, ())).collect();
+        let times: BTreeSet<Millis> = tracks().flat_map(|track| &track.samples).map(|sample| sample.at).collect();
         let row = |at: Millis| {
             let mut values = vec![0.0; COLOURS + 4];
             for sample in tracks().map(|track| track.at(at)) {
@@ -85,21 +85,22 @@ impl Series {
             }
             (at, values)
         };
-        Self { bands, rows: times.keys().map(row).collect() }
+        Self { bands, rows: times.iter().copied().map(row).collect() }
     }
 
     fn requests(story: &Story) -> Self {
         let spans = story.flow().map_or(&[][..], |flow| &flow.spans);
-        let fates: SortedMap<Fate, ()> = spans
+        let fates: BTreeSet<Fate> = spans
             .iter()
             .flat_map(|(_, streams)| streams)
             .filter(|stream| stream.fails_users())
-            .map(|stream| (stream.fate, ()))
+            .map(|stream| stream.fate)
             .collect();
         let mut bands = Self::versions(story, "served");
         bands.extend(
             fates
-                .keys()
+                .iter()
+                .copied()
                 .enumerate()
                 .map(|(index, fate)| (format!("lost{}", index % 3), format!("failed: {}", label(fate)))),
         );
@@ -107,7 +108,8 @@ impl Series {
             let mut values = vec![0.0; bands.len()];
             for stream in streams.iter().filter(|stream| !stream.mirrored) {
                 let band = fates
-                    .keys()
+                    .iter()
+                    .copied()
                     .position(|fate| fate == stream.fate)
                     .map_or(story.analysis.colour(stream.version).unwrap_or(0).into(), |index| COLOURS + index);
                 values[band] += stream.per_second;

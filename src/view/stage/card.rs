@@ -5,8 +5,9 @@ use super::{colour_class, fitted};
 use crate::api::Strategy;
 use crate::cluster::{Cluster, Phase, Pod};
 use crate::insight::Story;
-use crate::model::{App, Millis, PodId, SECOND, SortedMap};
+use crate::model::{App, Millis, PodId, SECOND};
 use crate::view::{Rect, Shape};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// A state's class, its icon on a 12 px square, its name, and what it means.
@@ -207,11 +208,11 @@ fn ending(name: &str, room: usize) -> String {
 
 /// One path for all cards that look alike.
 pub fn merged(cards: &[Card]) -> Vec<Shape> {
-    let mut outlines = SortedMap::<(&str, &str), String>::default();
+    let mut outlines = BTreeMap::<(&str, &str), String>::default();
     for Card { state, colour, rect: Rect { x, y, width, height }, .. } in cards {
         // Pods that are not available are drawn smaller, as there is no room for an icon.
         let inset = if *state == "available" { 0 } else { width.min(height) / 5 };
-        *outlines.entry((state, colour)) +=
+        *outlines.entry((state, colour)).or_default() +=
             &format!("M{} {}h{2}v{3}h-{2}z", x + inset, y + inset, width - 2 * inset, height - 2 * inset);
     }
     outlines.iter().map(|((state, colour), outline)| Shape::path(&format!("tiles {state} {colour}"), outline)).collect()

@@ -155,7 +155,7 @@ fn ordinals(story: &Story, cluster: &Cluster, id: SetId, area: Rect) -> (Vec<Gro
     let (set, mut slots) = (&cluster[id], Vec::<Vec<PodId>>::new());
     let count = most_wanted(story, id).max(set.replicas as usize);
     slots.resize(count, Vec::new());
-    for pod in set.pods.keys() {
+    for pod in set.pods.iter().copied() {
         let slot = cluster[pod]
             .ordinal()
             .and_then(|ordinal| ordinal.checked_sub(set.spec.first_ordinal))

@@ -3,8 +3,9 @@
 use super::group::Group;
 use super::{Card, MOST_CARDS, Scene};
 use crate::cluster::Cluster;
-use crate::model::{PodId, SortedMap};
+use crate::model::PodId;
 use crate::view::Rect;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
@@ -52,7 +53,7 @@ pub fn assign_origins(cluster: &Cluster, groups: &[Group], cards: &mut [Card], w
     }
     let mut leaving: Vec<(PodId, Rect)> =
         cards.iter().filter(|card| card.state == "terminating").map(|card| (card.pod, card.rect)).collect();
-    crate::model::sorted::sort_by(&mut leaving, |a, b| cluster[a.0].deleted.cmp(&cluster[b.0].deleted));
+    leaving.sort_by_key(|item| cluster[item.0].deleted);
     for card in cards.iter_mut().rev().filter(|card| card.state != "terminating") {
         let (pod, own) = (&cluster[card.pod], card.rect);
         let older = || {
@@ -85,7 +86,7 @@ impl Scene {
         else {
             return self.cards.iter().map(|card| (card, Pose::resting(card.rect))).collect();
         };
-        let mut before: SortedMap<PodId, &Card> = previous.cards.iter().map(|card| (card.pod, card)).collect();
+        let mut before: BTreeMap<PodId, &Card> = previous.cards.iter().map(|card| (card.pod, card)).collect();
         let unborn = |card: &Card| Pose { opacity: 0, ..Pose::resting(card.origin.unwrap_or(card.rect)) };
         let (mut settled, mut flying) = (Vec::new(), Vec::new());
         for card in &self.cards {

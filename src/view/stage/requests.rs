@@ -4,9 +4,10 @@ use super::group::Group;
 use super::{Card, colour_class, fitted};
 use crate::insight::Story;
 use crate::insight::narration::requests::label;
-use crate::model::{Millis, SetId, SortedMap, text::grouped};
+use crate::model::{Millis, SetId, text::grouped};
 use crate::traffic::{Fate, Stream};
 use crate::view::{Rect, Shape};
+use std::collections::BTreeSet;
 
 /// A version, and the x at which its requests arrive.
 pub type Wire = (Option<SetId>, i32);
@@ -141,13 +142,13 @@ pub fn wires(groups: &[Group], cards: &[Card], width: i32) -> Vec<Wire> {
 fn audiences(story: &Story, streams: &[Stream]) -> String {
     let line = |(index, group): (u8, crate::traffic::UserGroup)| {
         let own = streams.iter().filter(|stream| stream.group == index && !stream.mirrored);
-        let tags: SortedMap<&str, ()> =
-            own.filter_map(|stream| Some((story.run().cluster()[stream.version?].template.tag(), ()))).collect();
+        let tags: BTreeSet<&str> =
+            own.filter_map(|stream| Some(story.run().cluster()[stream.version?].template.tag())).collect();
         format!(
             "{} ({}%) → {}",
             group.name,
             group.percent.round() as u32,
-            if tags.is_empty() { "nothing".to_owned() } else { tags.keys().collect::<Vec<_>>().join(" and ") }
+            if tags.is_empty() { "nothing".to_owned() } else { tags.iter().copied().collect::<Vec<_>>().join(" and ") }
         )
     };
     (0..).zip(story.run().scenario.traffic.all_groups()).map(line).collect::<Vec<_>>().join(" · ")
