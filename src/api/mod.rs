@@ -23,7 +23,7 @@ pub use quantity::Resources;
 pub use refusal::{FieldError, Refusal, Stage};
 pub use schema::is_field_name;
 pub use selector::Selector;
-pub use workload::{Amount, SetKind, Strategy, WorkloadSpec};
+pub use workload::{Amount, SetKind, Strategy, StrategyType, WorkloadSpec};
 
 use serde_json::Value;
 

@@ -87,6 +87,28 @@ impl std::fmt::Display for Amount {
     }
 }
 
+/// A manifest's `strategy.type` or `updateStrategy.type`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StrategyType {
+    RollingUpdate,
+    Recreate,
+    OnDelete,
+}
+
+impl StrategyType {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::RollingUpdate => "RollingUpdate",
+            Self::Recreate => "Recreate",
+            Self::OnDelete => "OnDelete",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::RollingUpdate, Self::Recreate, Self::OnDelete].into_iter().find(|one| one.name() == name)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strategy {
     Rolling {

@@ -2,7 +2,7 @@
 
 use super::{Cluster, Naming, Pod, Target};
 use crate::api::{Json, PodSpec, Resources, quantity};
-use crate::model::{PodId, SetId, limits};
+use crate::model::{Excess, PodId, PodRefusal, RefusalCause, SetId, Unstated, limits};
 
 /// What a namespace's pods hold. Terminating ones count.
 #[derive(Clone, Default)]
@@ -59,52 +59,57 @@ impl Cluster {
         self.refused.iter().copied().for_each(|set| self.agenda.await_timer(Target::Set(set)));
     }
 
-    pub(super) fn admit_pod(&self, pod: &Pod) -> Result<(), String> {
-        let (account, namespace) = (&pod.template.spec.service_account, &pod.namespace);
-        let forbidden = |name: String, cause: String| Err(format!("pods \"{name}\" is forbidden: {cause}"));
+    pub(super) fn admit_pod(&self, pod: &Pod) -> Result<(), PodRefusal> {
         if self.live_pods >= limits::LIVE_PODS {
-            return forbidden(pod.name(), format!("over the playground's limit of {} pods at once", limits::LIVE_PODS));
+            return Err(PodRefusal { pod: pod.name(), cause: RefusalCause::TooManyPods });
         }
-        if !account.is_empty() && self.object_named("ServiceAccount", namespace, account).is_none() {
-            let name =
-                if matches!(pod.naming, Naming::Generated { .. }) { format!("{}-", pod.stem) } else { pod.name() };
-            let cause = format!("serviceaccount \"{account}\" not found");
-            return forbidden(name, format!("error looking up service account {namespace}/{account}: {cause}"));
+
+        let account = &pod.template.spec.service_account;
+        if !account.is_empty() && self.object_named("ServiceAccount", &pod.namespace, account).is_none() {
+            let is_generated = matches!(pod.naming, Naming::Generated { .. });
+            return Err(PodRefusal {
+                pod: if is_generated { format!("{}-", pod.stem) } else { pod.name() },
+                cause: RefusalCause::MissingServiceAccount {
+                    namespace: pod.namespace.to_string(),
+                    account: account.clone(),
+                },
+            });
         }
+
         let quotas = self.quotas.iter().map(|quota| &self[*quota]);
-        let mut binding = quotas.filter(|quota| !quota.gone && quota.namespace == *namespace);
+        let mut binding = quotas.filter(|quota| !quota.gone && quota.namespace == pod.namespace);
         let exceeded = binding.find_map(|quota| self.exceeds(pod, &quota.name, quota.doc.at("spec")));
-        exceeded.map_or(Ok(()), |cause| forbidden(pod.name(), cause))
+        exceeded.map_or(Ok(()), |cause| Err(PodRefusal { pod: pod.name(), cause }))
     }
 
-    fn exceeds(&self, pod: &Pod, quota: &str, spec: &serde_json::Value) -> Option<String> {
+    fn exceeds(&self, pod: &Pod, quota: &str, spec: &serde_json::Value) -> Option<RefusalCause> {
         if spec.has("scopes") || spec.has("scopeSelector") {
             return None;
         }
-        let (used, mut asked) = (self.usage_in(&pod.namespace), Usage::default());
+        let usage = self.usage_in(&pod.namespace);
+        let mut asked = Usage::default();
         asked.add(&pod.template.spec, 1);
-        let (mut unspecified, mut over) = (Vec::new(), [Vec::new(), Vec::new(), Vec::new()]);
-        for (name, hard) in quantity::resources(spec.at("hard")).iter() {
-            let (Some(asked), Some(used)) = (asked.of(name), used.of(name)) else { continue };
+
+        let mut unstated = Vec::new();
+        let mut excesses = Vec::new();
+        for (name, limit) in quantity::resources(spec.at("hard")).iter() {
+            let (Some(requested), Some(used)) = (asked.of(name), usage.of(name)) else { continue };
             let resource = name.rsplit('.').next().unwrap_or_default();
             let lacking = pod.template.spec.containers.iter().filter(|container| {
                 let given = if name.starts_with("limits.") { &container.limits } else { &container.requests };
                 ["cpu", "memory"].contains(&resource) && given.get(resource).is_none()
             });
-            let lacking: Vec<&str> = lacking.map(|container| container.name.as_str()).collect();
-            if !lacking.is_empty() {
-                unspecified.push(format!("{name} for: {}", lacking.join(",")));
-            } else if asked > 0 && used.saturating_add(asked) > *hard {
-                for (list, amount) in over.iter_mut().zip([asked, used, *hard]) {
-                    list.push(format!("{name}={}", quantity::of(name, amount)));
-                }
+            let containers: Vec<String> = lacking.map(|container| container.name.clone()).collect();
+            if !containers.is_empty() {
+                unstated.push(Unstated { resource: name.clone(), containers });
+            } else if requested > 0 && used.saturating_add(requested) > *limit {
+                excesses.push(Excess { resource: name.clone(), requested, used, limit: *limit });
             }
         }
-        if !unspecified.is_empty() {
-            return Some(format!("failed quota: {quota}: must specify {}", unspecified.join("; ")));
+
+        if !unstated.is_empty() {
+            return Some(RefusalCause::QuotaNeedsResources { quota: quota.to_owned(), unstated });
         }
-        let [requested, used, limited] = over.map(|list| list.join(","));
-        (!requested.is_empty())
-            .then(|| format!("exceeded quota: {quota}, requested: {requested}, used: {used}, limited: {limited}"))
+        (!excesses.is_empty()).then(|| RefusalCause::QuotaExceeded { quota: quota.to_owned(), excesses })
     }
 }

@@ -17,12 +17,13 @@ mod writes;
 pub use admission::Usage;
 pub use agenda::{Agenda, Target};
 pub use documents::{CHANGE_CAUSE, HASH_LABEL, LAST_APPLIED, REVISION, holds_a_copy, is_bookkeeping};
-pub use node::{Misfit, Node, NodeHealth, Residents, Topology, Unfit};
+pub use node::{Node, NodeHealth, Residents, Topology};
 pub use object::{Autoscaler, Object, Ref, Row};
 pub use pod::{Container, Exit, Naming, Phase, Pod, Prober};
 pub use set::{Condition, Progress, Set, Status, Tally};
 pub use slots::Slots;
 pub use template::{Behaviours, Template};
+pub use writes::WriteRefusal;
 
 use crate::api::json::object;
 use crate::api::{Json, Kind, SetKind};

@@ -1,4 +1,4 @@
-//! Nodes, what runs on them, and why a pod may fit on none.
+//! Nodes, and what runs on them.
 
 use super::{Cluster, Pod, Row, Target, Template};
 use crate::api::placement::Taint;
@@ -42,32 +42,6 @@ pub struct Residents {
     pub template: Rc<Template>,
     pub pods: u32,
     pub active: u32,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Unfit {
-    MissingClaim(String),
-    Cordoned,
-    Taint,
-    Selector,
-    HostPort,
-    TooManyPods,
-    /// The resource, and whether the request is more than the whole node has.
-    Insufficient(String, bool),
-    Spread,
-    SpreadLabel,
-    Affinity,
-    AntiAffinity,
-    OthersAntiAffinity,
-    /// A daemon's pod is tied to another node.
-    NotItsNode,
-}
-
-/// Each reason with the number of nodes that gave it, the commonest first, and the scheduler's message.
-#[derive(Debug, PartialEq)]
-pub struct Misfit {
-    pub reasons: Vec<(Unfit, u32)>,
-    pub message: Rc<str>,
 }
 
 /// The domains that one label divides the nodes into.

@@ -1,7 +1,8 @@
 //! Pods: small rows that share their template.
 
-use super::{Misfit, Template};
+use super::Template;
 use crate::api::Role;
+use crate::model::Misfit;
 use crate::model::{App, Behaviour, Labels, Look, Millis, NodeId, SECOND, SetId, Standing, random};
 use std::rc::Rc;
 

@@ -3,7 +3,9 @@
 use super::agenda::grown;
 use super::{Cluster, Naming, Pod, Tally, Target};
 use crate::api::{SetKind, Strategy};
-use crate::model::{App, Fact, Labels, Look, Millis, NodeId, PodEvent, PodId, Removal, SetId, Standing, random};
+use crate::model::{
+    App, Fact, Labels, Look, Millis, NodeId, PodEvent, PodId, PodRefusal, Removal, SetId, Standing, random,
+};
 use std::rc::Rc;
 
 /// What the indexes hold of a pod.
@@ -51,7 +53,7 @@ impl Cluster {
         version: SetId,
         ordinal: Option<u32>,
         pinned: Option<NodeId>,
-    ) -> Result<PodId, String> {
+    ) -> Result<PodId, PodRefusal> {
         let (set, source, workload) = (&self[owner], &self[version], self.workload_of(owner));
         let (template, labels, serial) = (source.template.clone(), source.pod_labels.clone(), source.pods_created);
         let mut pod = Pod::new(set.namespace.clone(), set.name.clone(), template, labels, self.now);
@@ -70,7 +72,7 @@ impl Cluster {
         Ok(id)
     }
 
-    pub(super) fn add_pod(&mut self, pod: Pod) -> Result<PodId, String> {
+    pub(super) fn add_pod(&mut self, pod: Pod) -> Result<PodId, PodRefusal> {
         self.admit_pod(&pod)?;
         let id = PodId::at(self.pods.len());
         self.pods.push(Rc::new(pod));

@@ -2,7 +2,7 @@
 
 use super::{Slots, Template};
 use crate::api::{SetKind, WorkloadSpec};
-use crate::model::{Budget, Labels, Millis, ObjectId, PodId, SetId, Wait};
+use crate::model::{Budget, Labels, Millis, ObjectId, PodId, PodRefusal, SetId, Wait};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -89,7 +89,7 @@ pub struct Status {
     pub misscheduled: u32,
     pub minimum_available: Option<Condition<bool>>,
     pub progressing: Option<Condition<(Progress, Option<SetId>)>>,
-    pub failure: Option<Condition<Rc<str>>>,
+    pub failure: Option<Condition<Rc<PodRefusal>>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

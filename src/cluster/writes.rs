@@ -6,9 +6,16 @@ use super::{Autoscaler, Cluster, Object, Pod, REVISION, Ref, Row, Set, Target};
 use crate::api::json::object;
 use crate::api::placement::{Taint, UNSCHEDULABLE};
 use crate::api::{Json, Kind, SetKind, WorkloadSpec, quantity};
-use crate::model::{Change, Fact, Labels, NodeId, ObjectId, PodEvent, PodId, SetId, limits, random};
+use crate::model::{Change, Fact, Labels, NodeId, ObjectId, PodEvent, PodId, PodRefusal, SetId, limits, random};
 use serde_json::Value;
 use std::rc::Rc;
+
+/// Why a valid document was not stored.
+#[derive(Debug)]
+pub enum WriteRefusal {
+    Pod(PodRefusal),
+    TooManyNodes,
+}
 
 impl Cluster {
     /// Stores an admitted document over `live`, or as a new object. The error is the API server's refusal.
@@ -18,13 +25,13 @@ impl Cluster {
         mut doc: Value,
         live: Option<Ref>,
         file: Option<&Rc<str>>,
-    ) -> Result<Change, String> {
+    ) -> Result<Change, WriteRefusal> {
         let id = match live {
             Some(Ref::Pod(pod)) => return Ok(self.write_pod(pod, &doc)),
             Some(Ref::Object(id)) => id,
             None if kind.is("Pod") => return self.create_bare_pod(&doc, file),
             None if kind.is("Node") && self.nodes.len() >= limits::NODES => {
-                return Err(format!("over the playground's limit of {} nodes", limits::NODES));
+                return Err(WriteRefusal::TooManyNodes);
             }
             None => self.create(kind, &doc, file),
         };
@@ -227,10 +234,12 @@ impl Cluster {
         });
     }
 
-    fn create_bare_pod(&mut self, doc: &Value, file: Option<&Rc<str>>) -> Result<Change, String> {
+    fn create_bare_pod(&mut self, doc: &Value, file: Option<&Rc<str>>) -> Result<Change, WriteRefusal> {
         let template = self.intern(&object([("spec", doc.at("spec").clone())]), file, None);
         let (namespace, name) = (doc.text("metadata.namespace").into(), doc.text("metadata.name").into());
-        let id = self.add_pod(Pod::new(namespace, name, template, Rc::new(doc.labels("metadata.labels")), self.now))?;
+        let id = self
+            .add_pod(Pod::new(namespace, name, template, Rc::new(doc.labels("metadata.labels")), self.now))
+            .map_err(WriteRefusal::Pod)?;
         self.write_pod(id, doc);
         self.record_pod(id, PodEvent::Created { by: None });
         Ok(Change::Created)

@@ -2,9 +2,22 @@
 
 use super::slots::Indexer;
 use super::{history, report};
+use crate::api::StrategyType;
 use crate::api::{Amount, SetKind, Strategy};
 use crate::cluster::{Cluster, Node, Set};
+use crate::controllers::{Layout, Pacing, Profile};
 use crate::model::{Budget, NodeId, PodId, Removal, SetId, Wait};
+
+pub(super) static PROFILE: Profile = Profile {
+    version_kind: Some(SetKind::ControllerRevision),
+    version_label: Some("controller-revision-hash"),
+    scales: false,
+    pauses: false,
+    has_deadline: false,
+    strategies: &[StrategyType::RollingUpdate, StrategyType::OnDelete],
+    pacing: Pacing::SurgeOrUnavailable,
+    layout: Layout::Nodes,
+};
 
 const WANTED: usize = 0;
 // These four judge a wanted node by its oldest pod, even one that is terminating.

@@ -2,7 +2,19 @@
 
 use crate::api::SetKind;
 use crate::cluster::Cluster;
+use crate::controllers::{Layout, Pacing, Profile};
 use crate::model::{Fact, SetId};
+
+pub(super) static REVISION_PROFILE: Profile = Profile {
+    version_kind: None,
+    version_label: None,
+    scales: false,
+    pauses: false,
+    has_deadline: false,
+    strategies: &[],
+    pacing: Pacing::None,
+    layout: Layout::Versions,
+};
 
 /// The version for the workload's template, if it exists. An earlier one that is wanted again becomes the latest.
 pub fn find_newest(cluster: &mut Cluster, workload: SetId) -> Option<SetId> {

@@ -6,6 +6,7 @@ mod deployment;
 pub mod disruption;
 mod history;
 mod ownership;
+mod profile;
 mod ranking;
 mod replica_set;
 mod report;
@@ -13,6 +14,7 @@ mod slots;
 mod stateful_set;
 
 pub use daemon_set::wants_node;
+pub use profile::{Layout, Pacing, Profile};
 pub use report::tell_waits;
 
 use crate::api::SetKind;

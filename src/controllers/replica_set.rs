@@ -2,7 +2,19 @@
 
 use super::{ranking, report};
 use crate::cluster::Cluster;
+use crate::controllers::{Layout, Pacing, Profile};
 use crate::model::{Budget, Removal, SetId, Wait};
+
+pub(super) static PROFILE: Profile = Profile {
+    version_kind: None,
+    version_label: None,
+    scales: true,
+    pauses: false,
+    has_deadline: false,
+    strategies: &[],
+    pacing: Pacing::None,
+    layout: Layout::Versions,
+};
 
 pub fn sync(cluster: &mut Cluster, id: SetId) {
     let (desired, active) = (cluster[id].replicas, cluster[id].tally.active);

@@ -2,7 +2,7 @@
 
 use crate::api::SetKind;
 use crate::cluster::{Cluster, Condition, Target};
-use crate::model::{Budget, Fact, Millis, SECOND, SetId, Wait};
+use crate::model::{Budget, Fact, Millis, PodRefusal, SECOND, SetId, Wait};
 
 /// Notes where a workload stands after a sync. Without a wait, it is complete.
 pub fn standing(cluster: &mut Cluster, workload: SetId, budget: Budget, wait: Option<Wait>) {
@@ -37,9 +37,9 @@ pub fn tell_waits(cluster: &mut Cluster) -> bool {
 }
 
 /// After a sync: a refusal sets ReplicaFailure and a retry that backs off; success clears both.
-pub fn creation(cluster: &mut Cluster, id: SetId, outcome: Result<(), String>) {
+pub fn creation(cluster: &mut Cluster, id: SetId, outcome: Result<(), PodRefusal>) {
     let (now, written, set) = (cluster.now, cluster.tick, &mut cluster[id]);
-    let Err(message) = outcome else {
+    let Err(refusal) = outcome else {
         if std::mem::take(&mut set.notes.failed_syncs) > 0 {
             set.status.failure = None;
             cluster.note_refusal(id, false);
@@ -48,10 +48,10 @@ pub fn creation(cluster: &mut Cluster, id: SetId, outcome: Result<(), String>) {
     };
     let retry: Millis = (5 << set.notes.failed_syncs.min(20)).min(1000 * SECOND);
     set.notes.failed_syncs += 1;
-    let (attempt, message) = (set.notes.failed_syncs, std::rc::Rc::<str>::from(message));
-    set.status.failure.get_or_insert(Condition { state: message.clone(), updated: now, transitioned: now, written });
+    let (attempt, refusal) = (set.notes.failed_syncs, std::rc::Rc::new(refusal));
+    set.status.failure.get_or_insert(Condition { state: refusal.clone(), updated: now, transitioned: now, written });
     cluster.note_refusal(id, true);
-    cluster.record(Fact::CreateRefused { set: id, message, retry, attempt });
+    cluster.record(Fact::CreateRefused { set: id, refusal, retry, attempt });
     cluster.agenda.no_later_than(Target::Set(id), now + retry, false);
 }
 

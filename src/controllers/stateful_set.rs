@@ -2,9 +2,23 @@
 
 use super::slots::Indexer;
 use super::{history, report};
+use crate::api::SetKind;
+use crate::api::StrategyType;
 use crate::api::{Json, Strategy};
 use crate::cluster::{Cluster, Pod, Slots};
-use crate::model::{Budget, PodId, Removal, SetId, Wait};
+use crate::controllers::{Layout, Pacing, Profile};
+use crate::model::{Budget, PodId, PodRefusal, RefusalCause, Removal, SetId, Wait};
+
+pub(super) static PROFILE: Profile = Profile {
+    version_kind: Some(SetKind::ControllerRevision),
+    version_label: Some("controller-revision-hash"),
+    scales: true,
+    pauses: false,
+    has_deadline: false,
+    strategies: &[StrategyType::RollingUpdate, StrategyType::OnDelete],
+    pacing: Pacing::Partition,
+    layout: Layout::Ordinals,
+};
 
 const MISSING: usize = 0;
 /// Missing, terminating or not available.
@@ -71,7 +85,7 @@ impl Ordinals<'_> {
         indexer.refresh(self.cluster, self.id);
     }
 
-    fn create_missing(&mut self) -> Result<(), String> {
+    fn create_missing(&mut self) -> Result<(), PodRefusal> {
         let slots = match self.cluster[self.id].spec.parallel {
             true => self.slots().first(MISSING, u32::MAX),
             false => self.slots().first(UNSETTLED, 1).into_iter().filter(|slot| self.pod_in(*slot).is_none()).collect(),
@@ -81,7 +95,7 @@ impl Ordinals<'_> {
         created
     }
 
-    fn create(&mut self, slot: u32) -> Result<(), String> {
+    fn create(&mut self, slot: u32) -> Result<(), PodRefusal> {
         let set = &self.cluster[self.id];
         let (ordinal, namespace) = (set.spec.first_ordinal + slot, set.namespace.clone());
         let held_back = match set.spec.strategy {
@@ -90,7 +104,7 @@ impl Ordinals<'_> {
         };
         let has_its_name = |pod: &Pod| pod.namespace == namespace && pod.name() == format!("{}-{ordinal}", set.name);
         if self.cluster.orphans.iter().copied().any(|pod| has_its_name(&self.cluster[pod])) {
-            return Err(format!("pods \"{}-{ordinal}\" already exists", set.name));
+            return Err(PodRefusal { pod: format!("{}-{ordinal}", set.name), cause: RefusalCause::NameTaken });
         }
         let doc = self.cluster[set.object].doc.clone();
         for template in doc.list("spec.volumeClaimTemplates") {

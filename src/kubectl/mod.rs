@@ -16,7 +16,7 @@ pub use watch::{Poll, Watch};
 
 use crate::api::manifest::{Manifest, Problem};
 use crate::cluster::Cluster;
-use crate::model::Entry;
+use crate::model::{Entry, Intent};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -40,6 +40,7 @@ pub struct Output {
     pub problems: Vec<Problem>,
     /// It changed the cluster or the shell, so it belongs in the script.
     pub acted: bool,
+    pub intent: Intent,
     /// It names a pod that this run does not have.
     pub skipped: bool,
     /// It needs a command that the toolbox in use leaves out.
@@ -86,6 +87,9 @@ impl Output {
         self.stderr += &later.stderr;
         self.problems.extend(later.problems);
         self.acted |= later.acted;
+        if later.intent != Intent::Plain {
+            self.intent = later.intent;
+        }
         self.skipped |= later.skipped;
         self.needs_full_toolbox |= later.needs_full_toolbox;
         (self.exit, self.watch, self.edit) = (later.exit, later.watch, later.edit);

@@ -76,8 +76,9 @@ impl Call<'_> {
         let mut is_changed = before.as_ref() != Some(&admitted);
         if dry_run == DryRun::No {
             let written = self.cluster.write(kind, admitted, live, source.as_ref().map(|source| &source.file));
-            is_changed =
-                written.map_err(|cause| format!("Error from server (Forbidden): {doing}{cause}"))? != Change::Unchanged;
+            is_changed = written.map_err(|cause| {
+                format!("Error from server (Forbidden): {doing}{}", super::print::causes::write_refusal(&cause))
+            })? != Change::Unchanged;
             self.out.acted = true;
         }
         let title = format!("{}/{}", kind.qualified(), doc.text("metadata.name"));

@@ -1,6 +1,6 @@
 //! What a run records. Narration, events, charts, traffic and summaries are all read from these.
 
-use super::{Labels, Millis, NodeId, ObjectId, PodId, Removal, Resize, SetId, Wait};
+use super::{Intent, Labels, Millis, Misfit, NodeId, ObjectId, PodId, PodRefusal, Removal, Resize, SetId, Wait};
 use serde_json::Value;
 use std::rc::Rc;
 
@@ -17,6 +17,7 @@ pub enum Fact {
     /// A script line acted, or failed. The facts that it caused directly follow in the same tick.
     Command {
         line: u32,
+        intent: Intent,
     },
     Wrote {
         object: ObjectId,
@@ -63,7 +64,7 @@ pub enum Fact {
     },
     CreateRefused {
         set: SetId,
-        message: Rc<str>,
+        refusal: Rc<PodRefusal>,
         retry: Millis,
         attempt: u32,
     },
@@ -122,25 +123,61 @@ pub struct Budget {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum PodEvent {
-    Created { by: Option<SetId> },
+    Created {
+        by: Option<SetId>,
+    },
     Scheduled(NodeId),
-    Unschedulable(Rc<str>),
-    VolumeBusy(Rc<str>),
-    PullFailed { container: u8 },
-    Started { container: u8, restarts: u32 },
-    InitDone { container: u8 },
-    Ready { probed: bool, wait: Millis },
-    Available { waited: Millis },
+    Unschedulable(Rc<Misfit>),
+    /// A pod elsewhere holds one of its claims, counted in the order of its volumes.
+    VolumeBusy {
+        claim: u32,
+        holder: PodId,
+    },
+    PullFailed {
+        container: u8,
+    },
+    Started {
+        container: u8,
+        restarts: u32,
+    },
+    InitDone {
+        container: u8,
+    },
+    Ready {
+        probed: bool,
+        wait: Millis,
+    },
+    Available {
+        waited: Millis,
+    },
     Unready,
     Hung,
-    Exited { container: u8, code: u8, out_of_memory: bool, back_off: Millis },
-    ProbeKill { container: u8, startup: bool },
-    Deleted { by: Option<SetId>, why: Removal },
+    Exited {
+        container: u8,
+        code: u8,
+        out_of_memory: bool,
+        back_off: Millis,
+    },
+    ProbeKill {
+        container: u8,
+        startup: bool,
+    },
+    Deleted {
+        by: Option<SetId>,
+        why: Removal,
+    },
     Sigterm,
-    Gone { killed: bool, took: Millis },
+    Gone {
+        killed: bool,
+        took: Millis,
+    },
     Adopted(SetId),
     Released(SetId),
-    EvictionRefused { budget: ObjectId, healthy: u32, needed: u32 },
+    EvictionRefused {
+        budget: ObjectId,
+        healthy: u32,
+        needed: u32,
+    },
     NodeUnready,
 }
 

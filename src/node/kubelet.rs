@@ -47,22 +47,18 @@ pub fn sync(cluster: &mut Cluster, id: PodId) {
 fn mount_volumes(cluster: &mut Cluster, id: PodId) -> bool {
     let pod = cluster.pods[id.index()].clone();
     let mut keys = Vec::new();
-    for name in &pod.template.spec.claims {
+    for (index, name) in (0..).zip(&pod.template.spec.claims) {
         let claim = cluster.object_named("PersistentVolumeClaim", &pod.namespace, name);
         let modes = claim.map(|claim| claim.doc.texts("spec.accessModes")).unwrap_or_default();
         if modes.iter().any(|mode| mode.ends_with("Many")) {
             continue;
         }
         let (key, one_pod) = (format!("{}/{name}", pod.namespace), modes.iter().any(|mode| mode.ends_with("Pod")));
-        let holder = cluster.mounts.get(&key).and_then(|users| users.first()).map(|user| &cluster[*user]);
-        if let Some(holder) = holder.filter(|holder| one_pod || holder.node != pod.node) {
-            let message = format!(
-                "Multi-Attach error for volume \"pvc-{name}\" Volume is already used by pod(s) {}",
-                holder.name()
-            );
+        let holder = cluster.mounts.get(&key).and_then(|users| users.first()).copied();
+        if let Some(holder) = holder.filter(|holder| one_pod || cluster[*holder].node != pod.node) {
             if !cluster.awaiting_volumes.contains(&id) {
                 cluster.awaiting_volumes.push(id);
-                cluster.record_pod(id, PodEvent::VolumeBusy(message.into()));
+                cluster.record_pod(id, PodEvent::VolumeBusy { claim: index, holder });
             }
             return false;
         }

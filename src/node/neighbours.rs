@@ -1,8 +1,9 @@
 //! Pod affinity, anti-affinity and topology spread: the rules that depend on what runs in a node's domain.
 
 use crate::api::placement::{NeighbourRule, Wish};
-use crate::cluster::{Cluster, Pod, Residents, Topology, Unfit};
+use crate::cluster::{Cluster, Pod, Residents, Topology};
 use crate::model::Labels;
+use crate::model::Unfit;
 use std::rc::Rc;
 
 /// One rule, with the number of pods that it counts in each domain.

@@ -2,9 +2,9 @@
 
 use super::neighbours::Neighbours;
 use crate::api::placement::UNSCHEDULABLE;
-use crate::cluster::{Cluster, Misfit, Node, Pod, Target, Unfit};
-use crate::model::{NodeId, PodEvent, PodId};
-use std::collections::BTreeMap;
+use crate::cluster::{Cluster, Node, Pod, Target};
+use crate::model::{Misfit, NodeId, PodEvent, PodId, Unfit, UnfitNodes};
+
 use std::rc::Rc;
 
 pub fn schedule(cluster: &mut Cluster) {
@@ -29,7 +29,7 @@ pub fn schedule(cluster: &mut Cluster) {
         };
         if pod.misfit.as_ref() != Some(&misfit) {
             cluster.update_pod(id, &mut |pod| pod.misfit = Some(misfit.clone()));
-            cluster.record_pod(id, PodEvent::Unschedulable(misfit.message.clone()));
+            cluster.record_pod(id, PodEvent::Unschedulable(misfit.clone()));
         }
         last_misfit = Some((id, misfit));
         true
@@ -41,12 +41,13 @@ fn choose(cluster: &Cluster, pod: &Pod) -> Result<NodeId, Rc<Misfit>> {
     let (spec, total) = (&pod.template.spec, || cluster.all_nodes().count() as u32);
     let is_missing = |claim: &&String| cluster.object_named("PersistentVolumeClaim", &pod.namespace, claim).is_none();
     if let Some(claim) = spec.claims.iter().find(is_missing) {
-        return Err(explain(vec![(Unfit::MissingClaim(claim.clone()), total())], total()));
+        let reasons = vec![UnfitNodes { reason: Unfit::MissingClaim(claim.clone()), nodes: total() }];
+        return Err(Rc::new(Misfit { reasons, nodes: total() }));
     }
     let neighbours = Neighbours::survey(cluster, pod);
     let crowd = pod.workload.map_or(&[][..], |workload| &cluster[workload].crowd);
     let candidates = pod.pinned.map_or(0..cluster.nodes.len(), |node| node.index()..node.index() + 1);
-    let (mut best, mut reasons, mut found) = (None, Vec::<(Unfit, u32)>::new(), Vec::new());
+    let (mut best, mut reasons, mut found) = (None, Vec::<UnfitNodes>::new(), Vec::new());
     for (index, node) in candidates.map(|index| (index, &cluster.nodes[index])).filter(|(_, node)| !node.gone) {
         filter(pod, node, &mut found);
         if found.is_empty() {
@@ -61,16 +62,18 @@ fn choose(cluster: &Cluster, pod: &Pod) -> Result<NodeId, Rc<Misfit>> {
             }
         }
         while let Some(reason) = found.pop() {
-            match reasons.iter_mut().find(|(known, _)| *known == reason) {
-                Some((_, nodes)) => *nodes += 1,
-                None => reasons.push((reason, 1)),
+            match reasons.iter_mut().find(|known| known.reason == reason) {
+                Some(known) => known.nodes += 1,
+                None => reasons.push(UnfitNodes { reason, nodes: 1 }),
             }
         }
     }
     best.map(|(.., index)| NodeId::at(index)).ok_or_else(|| {
-        reasons.sort_by(|a, b| b.1.cmp(&a.1));
-        reasons.extend((pod.pinned.is_some() && total() > 1).then(|| (Unfit::NotItsNode, total() - 1)));
-        explain(reasons, total())
+        reasons.sort_by_key(|one| std::cmp::Reverse(one.nodes));
+        reasons.extend(
+            (pod.pinned.is_some() && total() > 1).then(|| UnfitNodes { reason: Unfit::NotItsNode, nodes: total() - 1 }),
+        );
+        Rc::new(Misfit { reasons, nodes: total() })
     })
 }
 
@@ -95,7 +98,7 @@ fn filter(pod: &Pod, node: &Node, found: &mut Vec<Unfit>) {
             if let Some(size) =
                 node.capacity(name).filter(|size| *asked > size.saturating_sub(node.requested.amount(name)))
             {
-                found.push(Unfit::Insufficient(name.clone(), *asked > size));
+                found.push(Unfit::Insufficient { resource: name.clone(), exceeds_whole_node: *asked > size });
             }
         }
     }
@@ -109,56 +112,4 @@ fn preference(pod: &Pod, node: &Node) -> i64 {
         .iter()
         .filter(|(taint, _)| taint.effect == "PreferNoSchedule" && placement.toleration(taint).is_none());
     liked.map(|(weight, _)| weight).sum::<i64>() - 100 * disliked.count() as i64
-}
-
-fn explain(reasons: Vec<(Unfit, u32)>, total: u32) -> Rc<Misfit> {
-    let listed = |counts: BTreeMap<String, u32>| {
-        let mut items: Vec<String> =
-            counts.iter().filter(|(_, nodes)| **nodes > 0).map(|(text, nodes)| format!("{nodes} {text}")).collect();
-        items.sort_by(String::cmp);
-        items.join(", ")
-    };
-    let (mut counts, mut hopeless) = (BTreeMap::<String, u32>::default(), 0);
-    for (reason, nodes) in &reasons {
-        *counts.entry(wording(reason)).or_default() += nodes;
-        use Unfit::{AntiAffinity, HostPort, Insufficient, OthersAntiAffinity, Spread, TooManyPods};
-        if !matches!(
-            reason,
-            AntiAffinity | OthersAntiAffinity | HostPort | Spread | TooManyPods | Insufficient(_, false)
-        ) {
-            hopeless = total.min(hopeless + nodes);
-        }
-    }
-    let preemption = [
-        ("Preemption is not helpful for scheduling", hopeless),
-        ("No preemption victims found for incoming pod", total - hopeless),
-    ];
-    let preemption = listed(preemption.into_iter().map(|(text, nodes)| (text.to_owned(), nodes)).collect());
-    let causes =
-        if let [(reason @ Unfit::MissingClaim(_), _)] = &reasons[..] { wording(reason) } else { listed(counts) };
-    let none = format!("0/{total} nodes are available");
-    let message = match total {
-        0 => "no nodes available to schedule pods".to_owned(),
-        _ => format!("{none}: {causes}. no new claims to deallocate, preemption: {none}: {preemption}."),
-    };
-    Rc::new(Misfit { reasons, message: message.into() })
-}
-
-fn wording(reason: &Unfit) -> String {
-    let rest = match reason {
-        Unfit::MissingClaim(claim) => return format!("persistentvolumeclaim \"{claim}\" not found"),
-        Unfit::Insufficient(resource, _) => return format!("Insufficient {resource}"),
-        Unfit::TooManyPods => return "Too many pods".to_owned(),
-        Unfit::Cordoned => "were unschedulable",
-        Unfit::Taint => "had untolerated taint(s)",
-        Unfit::Selector => "didn't match Pod's node affinity/selector",
-        Unfit::HostPort => "didn't have free ports for the requested pod ports",
-        Unfit::Spread => "didn't match pod topology spread constraints",
-        Unfit::SpreadLabel => "didn't match pod topology spread constraints (missing required label)",
-        Unfit::Affinity => "didn't match pod affinity rules",
-        Unfit::AntiAffinity => "didn't match pod anti-affinity rules",
-        Unfit::OthersAntiAffinity => "didn't satisfy existing pods anti-affinity rules",
-        Unfit::NotItsNode => "didn't satisfy plugin(s) [NodeAffinity]",
-    };
-    format!("node(s) {rest}")
 }

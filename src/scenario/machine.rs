@@ -137,9 +137,14 @@ impl Machine {
         out.watch.take_if(|watch| watch.endless);
         self.env.exit = out.exit;
         if out.acted && !self.cluster.log.is_empty() || out.skipped || out.exit != 0 && exit == 0 {
-            self.cluster
-                .log
-                .insert(0, Entry { tick: self.cluster.tick, at: now, fact: Fact::Command { line: index as u32 } });
+            self.cluster.log.insert(
+                0,
+                Entry {
+                    tick: self.cluster.tick,
+                    at: now,
+                    fact: Fact::Command { line: index as u32, intent: out.intent },
+                },
+            );
         }
         self.jobs[position] =
             Job { statement: index, next_pipeline: next_pipeline + 1, exit: out.exit, watch: out.watch.clone() };

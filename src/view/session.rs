@@ -122,7 +122,10 @@ impl Session {
     /// The workload that a line changed, unless it also changed one that is on stage.
     fn changed_offstage(&self, line: usize) -> Option<SetId> {
         let (story, facts) = (self.story(), self.story().run().entries());
-        let tick = facts.iter().find(|entry| entry.fact == Fact::Command { line: line as u32 })?.tick;
+        let tick = facts
+            .iter()
+            .find(|entry| matches!(entry.fact, Fact::Command { line: own, .. } if own as usize == line))?
+            .tick;
         let mut changed = None;
         for entry in facts.iter().filter(|entry| entry.tick == tick) {
             match entry.fact {
@@ -231,7 +234,7 @@ impl Session {
         let run = story.run();
         let line = (0..run.lines.len())
             .rfind(|line| run.lines[*line].started <= time && run.statements[*line].text.contains(first_line));
-        let is_its_step = |source| matches!(source, Source::Fact(index) if matches!(run.journal[index].fact, Fact::Command { line: own } if Some(own as usize) == line));
+        let is_its_step = |source| matches!(source, Source::Fact(index) if matches!(run.journal[index].fact, Fact::Command { line: own, .. } if Some(own as usize) == line));
         if let Some(workload) = line.and_then(|line| self.changed_offstage(line)) {
             self.show_workload(workload);
         }

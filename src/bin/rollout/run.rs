@@ -60,7 +60,7 @@ fn narrated(story: &Story) -> String {
     };
     for (index, step) in story.steps.iter().enumerate() {
         let command = if let Source::Fact(fact) = step.source
-            && let Fact::Command { line } = run.journal[fact].fact
+            && let Fact::Command { line, .. } = run.journal[fact].fact
         {
             Some(line as usize)
         } else {

@@ -7,10 +7,23 @@ mod rolling;
 mod scaling;
 
 use super::history;
+use crate::api::StrategyType;
 use crate::api::{SetKind, Strategy};
 use crate::cluster::{Cluster, Progress, Set};
+use crate::controllers::{Layout, Pacing, Profile};
 use crate::model::{Fact, Resize, SetId};
 use std::rc::Rc;
+
+pub(super) static PROFILE: Profile = Profile {
+    version_kind: Some(SetKind::ReplicaSet),
+    version_label: Some(crate::cluster::HASH_LABEL),
+    scales: true,
+    pauses: true,
+    has_deadline: true,
+    strategies: &[StrategyType::RollingUpdate, StrategyType::Recreate],
+    pacing: Pacing::SurgeAndUnavailable,
+    layout: Layout::Versions,
+};
 
 /// One sync's view of a Deployment.
 struct Rollout<'a> {

@@ -168,7 +168,10 @@ impl Case<'_> {
         let mut sets = self.set.versions.iter().chain([&self.id]).map(|set| &self.cluster[*set]);
         let (set, failure) = sets.find_map(|set| Some((set, &set.status.failure.as_ref()?.state)))?;
         let (cause, scope) = (
-            format!("The API server refuses the next pod, so there is no Pending pod to look at: `{failure}`."),
+            format!(
+                "The API server refuses the next pod, so there is no Pending pod to look at: `{}`.",
+                crate::kubectl::print::causes::refusal(failure)
+            ),
             set.namespace_flag(),
         );
         let account = &set.template.spec.service_account;
@@ -178,7 +181,7 @@ impl Case<'_> {
                 finding("service-account", "The ServiceAccount does not exist", cause)
                     .at(format!("{POD}.serviceAccountName"))
                     .offering([Candidate::edit("Create it first", Goal::Complete, vec![create])])
-            } else if failure.contains("must specify") {
+            } else if matches!(failure.cause, crate::model::RefusalCause::QuotaNeedsResources { .. }) {
                 finding("quota", "The quota needs requests or limits that the pod lacks", cause)
             } else {
                 finding("quota", "The quota has no room for another pod", cause).offering([

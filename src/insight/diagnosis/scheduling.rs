@@ -3,14 +3,16 @@
 use super::{Case, finding};
 use crate::api::placement::{HOSTNAME, REQUIRED, Wish};
 use crate::api::{Amount, quantity};
-use crate::cluster::{Misfit, Pod, Unfit};
+use crate::cluster::Pod;
 use crate::insight::mend::{Candidate, Finding, Goal};
+use crate::model::{Misfit, Unfit, UnfitNodes};
 use crate::scenario::{APP, Edit, Knob, POD};
 
 impl Case<'_> {
     pub(super) fn unschedulable(&self, pod: &Pod, misfit: &Misfit) -> Finding {
         let total = self.cluster.all_nodes().count() as u32;
-        let (reason, nodes) = misfit.reasons.first().cloned().unwrap_or((Unfit::Selector, 0));
+        let UnfitNodes { reason, nodes } =
+            misfit.reasons.first().cloned().unwrap_or(UnfitNodes { reason: Unfit::Selector, nodes: 0 });
         let share = match pod.pinned {
             Some(node) => format!("its node, {},", self.cluster[node].name),
             None if total == 1 => "the only node".to_owned(),
@@ -40,7 +42,7 @@ impl Case<'_> {
                 "has an old pod on the same `hostPort`",
                 format!("{APP}.ports"),
             ),
-            Unfit::Insufficient(resource, is_too_large) => {
+            Unfit::Insufficient { resource, exceeds_whole_node: is_too_large } => {
                 let asked = quantity::of(&resource, pod.template.spec.requests.amount(&resource));
                 let cause = format!(
                     "{} the {asked} of {resource} that it requests",

@@ -3,18 +3,18 @@
 use super::{Sentence, Teller, Tone, say};
 use crate::api::{Json, SetKind};
 use crate::model::text::{clipped, count};
-use crate::model::{Change, Fact, NodeEvent, ObjectId, PodEvent, SetId};
+use crate::model::{Change, Fact, Intent, NodeEvent, ObjectId, PodEvent, SetId};
 use crate::scenario::APP;
 use serde_json::Value;
 
 impl Teller<'_> {
-    pub(super) fn command(&self, line: usize) -> Sentence {
+    pub(super) fn command(&self, line: usize, intent: Intent) -> Sentence {
         let run = self.story.run();
         let out = &run.lines[line].out;
         let text = clipped(run.statements[line].text.lines().next().unwrap_or_default(), 120);
         let is_deletion = |fact: &&Fact| matches!(fact, Fact::Pod { event: PodEvent::Deleted { .. }, .. });
         let deleted = self.caused().filter(is_deletion).count() as u32;
-        let effects = self.caused().filter_map(|fact| self.effect(fact, &text, deleted));
+        let effects = self.caused().filter_map(|fact| self.effect(fact, intent, deleted));
         let mut sentence = match effects.min_by_key(|(rank, _)| *rank) {
             _ if out.skipped => {
                 say("skipped", "A line is skipped".into(), "", "The pod that it names does not exist in this run.")
@@ -44,13 +44,13 @@ impl Teller<'_> {
     }
 
     /// The lowest rank is the one to tell. `deleted` counts the pods that the whole line deleted.
-    fn effect(&self, fact: &Fact, text: &str, deleted: u32) -> Option<(u8, Sentence)> {
+    fn effect(&self, fact: &Fact, intent: Intent, deleted: u32) -> Option<(u8, Sentence)> {
         let tell = |rank, title: String, detail: &str| Some((rank, say("command", title, "", detail)));
         match fact {
             Fact::Wrote { set: Some(set), change, doc, .. } => {
                 let elsewhere = u8::from(!self.story.stage.contains(set));
                 let rank = if matches!(change, Change::Unchanged | Change::Settings) { 4 } else { 0 };
-                Some((rank + elsewhere, self.workload_write(*set, *change, doc, text)))
+                Some((rank + elsewhere, self.workload_write(*set, *change, doc, intent)))
             }
             Fact::Wrote { object, change, doc, .. } => {
                 Some((if *change == Change::Unchanged { 6 } else { 3 }, self.other_write(*object, *change, doc)))
@@ -58,7 +58,7 @@ impl Teller<'_> {
             Fact::Pod { pod, event } => {
                 let name = self.cluster[*pod].short_name();
                 match event {
-                    PodEvent::Deleted { .. } if text.contains("drain") => tell(
+                    PodEvent::Deleted { .. } if intent == Intent::Drain => tell(
                         2,
                         format!("You drain its node, and {name} is evicted"),
                         "The node takes no new pods, and each eviction must pass the disruption budget.",
@@ -115,7 +115,7 @@ impl Teller<'_> {
         earlier.unwrap_or(&Value::Null)
     }
 
-    fn workload_write(&self, id: SetId, change: Change, doc: &Value, text: &str) -> Sentence {
+    fn workload_write(&self, id: SetId, change: Change, doc: &Value, intent: Intent) -> Sentence {
         let (set, tell) = (&self.cluster[id], |title: String, detail: &str| say("command", title, "", detail));
         let (name, kind, image) = (&set.name, set.kind.name(), doc.at(APP).text("image"));
         let no_rollout = "Only a change under `spec.template` starts a rollout, and the template is the same.";
@@ -123,8 +123,8 @@ impl Teller<'_> {
             Change::Created => tell(format!("You create {kind} {name}"), &format!("It asks for pods of `{image}`.")),
             Change::Template => {
                 let title = match () {
-                    _ if text.contains("rollout undo") => format!("You roll {name} back to {image}"),
-                    _ if text.contains("rollout restart") => format!("You restart {name}"),
+                    _ if intent == Intent::Undo => format!("You roll {name} back to {image}"),
+                    _ if intent == Intent::Restart => format!("You restart {name}"),
                     _ if self.earlier(set.object).at(APP).text("image") != image => {
                         format!("You set the image to {image}")
                     }
@@ -143,10 +143,10 @@ impl Teller<'_> {
                     _ if doc.flag("spec.paused") => {
                         "The Deployment is paused, so the change waits. Resuming rolls out all waiting changes as one revision."
                     }
-                    _ if text.contains("rollout undo") => {
+                    _ if intent == Intent::Undo => {
                         "Undo copies the earlier template back. What follows is an ordinary rollout."
                     }
-                    _ if text.contains("rollout restart") => {
+                    _ if intent == Intent::Restart => {
                         "Restart stamps the template with the time, and any change to the template starts a rollout."
                     }
                     _ => {
@@ -156,7 +156,7 @@ impl Teller<'_> {
                 tell(title, detail).citing(format!("{APP}.image"))
             }
             Change::Scaled { from, to } => {
-                let cause = if text.contains("apply") {
+                let cause = if intent == Intent::Apply {
                     "An apply sets `replicas` to what the file says, or back to 1 when the field has just left the file."
                 } else {
                     "Scaling makes no new revision."

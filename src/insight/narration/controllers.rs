@@ -95,7 +95,8 @@ impl Teller<'_> {
                 .citing("spec.revisionHistoryLimit")
                 .by("Garbage collector")
             }
-            Fact::CreateRefused { set, message, retry, attempt } => {
+            Fact::CreateRefused { set, refusal, retry, attempt } => {
+                let message = crate::kubectl::print::causes::refusal(refusal);
                 let again = if *attempt == 1 {
                     "It retries, waiting twice as long each time".to_owned()
                 } else {

@@ -75,7 +75,7 @@ impl Story {
             Source::Traffic(fate, mirrored) => requests::step(self, step.at, fate, mirrored),
             Source::Routed => requests::routed(self, step.at),
             Source::Fact(index) => match &self.run().journal[index].fact {
-                Fact::Command { line } => teller(index).command(*line as usize),
+                Fact::Command { line, intent } => teller(index).command(*line as usize, *intent),
                 Fact::Pod { pod, event } => teller(index).pod(*pod, event),
                 fact => teller(index).controller(fact),
             },

@@ -3,6 +3,7 @@
 use super::controllers::ranked;
 use super::{Sentence, Teller, Tone, say};
 use crate::api::SetKind;
+use crate::kubectl::print::causes;
 use crate::model::text::{are, count};
 use crate::model::time::spoken;
 use crate::model::{PodEvent, PodId, Removal};
@@ -33,19 +34,22 @@ impl Teller<'_> {
             PodEvent::Deleted { by, why } => self
                 .deleted(id, *why)
                 .by(&by.map_or("Kubernetes".to_owned(), |set| format!("{} controller", cluster[set].kind.name()))),
-            PodEvent::Unschedulable(message) => say(
+            PodEvent::Unschedulable(misfit) => say(
                 "pending",
                 it("fits on no node|fit on no node"),
                 "Pending",
-                format!("`{}.`", message.split(". no new claims").next().unwrap_or_default()),
+                format!("`{}.`", causes::misfit_causes(misfit)),
             )
             .toned(Tone::Bad)
             .by("Scheduler"),
-            PodEvent::VolumeBusy(message) => bad(say(
+            PodEvent::VolumeBusy { claim, holder } => bad(say(
                 "volume",
                 it("can't attach its volume|can't attach their volume"),
                 "Multi-Attach error",
-                format!("`{message}`. A ReadWriteOnce volume serves one node at a time."),
+                format!(
+                    "`{}`. A ReadWriteOnce volume serves one node at a time.",
+                    causes::volume_busy(&spec.claims[*claim as usize], &cluster[*holder].name())
+                ),
             )),
             PodEvent::PullFailed { container: index } => {
                 let detail = format!(

@@ -116,7 +116,8 @@ impl<'a> ByObject<'a> {
                 let message = || format!("Scaled {way} replica set {} from {from} to {to}", cluster[*set].name);
                 self.add(of(owner), "deployment-controller", "ScalingReplicaSet", &message)
             }
-            Fact::CreateRefused { set, message, .. } => {
+            Fact::CreateRefused { set, refusal, .. } => {
+                let message = super::causes::refusal(refusal);
                 self.add(of(*set), controller(cluster, *set), "FailedCreate", &|| format!("Error creating: {message}"))
             }
             Fact::Autoscaled { autoscaler, from, to, .. } => {
@@ -166,8 +167,12 @@ impl<'a> ByObject<'a> {
             PodEvent::Scheduled(node) => add("default-scheduler", "Scheduled", &|| {
                 format!("Successfully assigned {} to {}", path(), cluster[*node].name)
             }),
-            PodEvent::Unschedulable(message) => add("default-scheduler", "FailedScheduling", &|| message.to_string()),
-            PodEvent::VolumeBusy(message) => {
+            PodEvent::Unschedulable(misfit) => {
+                add("default-scheduler", "FailedScheduling", &|| super::causes::misfit(misfit))
+            }
+            PodEvent::VolumeBusy { claim, holder } => {
+                let message =
+                    super::causes::volume_busy(&pod.template.spec.claims[*claim as usize], &cluster[*holder].name());
                 add("attachdetach-controller", "FailedAttachVolume", &|| message.to_string())
             }
             PodEvent::Started { container, restarts } => {

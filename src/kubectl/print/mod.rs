@@ -1,5 +1,6 @@
 //! kubectl's output formats.
 
+pub mod causes;
 pub mod describe;
 mod describe_pod;
 pub mod events;

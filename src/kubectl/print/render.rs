@@ -214,7 +214,7 @@ pub fn conditions(cluster: &Cluster, id: SetId) -> Vec<Shown> {
     let failure = set.status.failure.as_ref().filter(|_| matches!(set.kind, SetKind::Deployment | SetKind::ReplicaSet));
     all.extend(failure.map(|of| Shown {
         written: of.written * 2,
-        ..shown(of, "ReplicaFailure", "True", "FailedCreate", of.state.to_string())
+        ..shown(of, "ReplicaFailure", "True", "FailedCreate", super::causes::refusal(&of.state))
     }));
     all.sort_by_key(|item| item.written);
     all

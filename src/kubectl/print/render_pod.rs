@@ -78,7 +78,7 @@ fn conditions(pod: &Pod) -> Vec<Value> {
     let mut scheduled = condition("PodScheduled", pod.node.is_some());
     if let Some(misfit) = &pod.misfit {
         scheduled.put("reason", "Unschedulable");
-        scheduled.put("message", &*misfit.message);
+        scheduled.put("message", super::causes::misfit(misfit));
     }
     if pod.node.is_none() {
         return vec![scheduled];

@@ -40,6 +40,7 @@ fn files_only(call: &mut Call, args: &Args, verb: &str) -> Outcome<Vec<Input>> {
 }
 
 pub fn apply(call: &mut Call, args: &Args) -> Outcome {
+    call.out.intent = crate::model::Intent::Apply;
     let record = call.recorder(args);
     for mut input in files_only(call, args, "apply")? {
         record(&mut input.doc);
@@ -131,7 +132,7 @@ pub fn replace(call: &mut Call, args: &Args) -> Outcome {
         while let Some((found, doc)) = pods.pop_if(|(found, _)| cluster.is_gone(found.target)) {
             match cluster.write(&found.kind, doc, None, None) {
                 Ok(_) => out.say(&format!("{} replaced", found.title())),
-                Err(cause) => out.fail(&cause),
+                Err(cause) => out.fail(&crate::kubectl::print::causes::write_refusal(&cause)),
             }
         }
         if pods.is_empty() { Poll::Done } else { Poll::Pending }

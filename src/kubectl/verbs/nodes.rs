@@ -68,6 +68,7 @@ pub fn taint(call: &mut Call, args: &Args) -> Outcome {
 }
 
 pub fn drain(call: &mut Call, args: &Args) -> Outcome {
+    call.out.intent = crate::model::Intent::Drain;
     let nodes = set_cordon(call, args, true)?;
     let cluster = &*call.cluster;
     let on_nodes =

@@ -73,6 +73,7 @@ pub fn history(call: &mut Call, args: &Args) -> Outcome {
 }
 
 pub fn undo(call: &mut Call, args: &Args) -> Outcome {
+    call.out.intent = crate::model::Intent::Undo;
     let revision = args.number("to-revision")?.unwrap_or(0);
     for (found, workload) in workloads(call, args, "rolling back", None)? {
         let (cluster, versions) = (&*call.cluster, by_revision(call.cluster, workload));
@@ -136,6 +137,7 @@ fn set_paused(call: &mut Call, args: &Args, paused: bool, [doing, done, needless
 }
 
 pub fn restart(call: &mut Call, args: &Args) -> Outcome {
+    call.out.intent = crate::model::Intent::Restart;
     let (now, path) = (time::rfc3339(call.cluster.now), "spec.template.metadata.annotations");
     for (found, _) in workloads(call, args, "restarting", None)? {
         call.modify(args, &found, ["restarted"; 2], &|doc| {
