@@ -35,5 +35,6 @@ pub fn next_worthwhile(cluster: &mut Cluster) -> Option<Millis> {
         // A Deployment's deadline is awaited in its own right.
         waits && set.spec.deadline.is_none() && next < set.notes.last_move + PATIENCE
     };
-    (cluster.agenda.is_awaiting() || cluster.all_sets().any(|(_, set)| is_hopeful(set))).then_some(next)
+    (cluster.agenda.is_awaiting() || cluster.all_sets().any(|(_, set)| is_hopeful(set)))
+        .then_some(next)
 }

@@ -25,22 +25,34 @@ const KINDS: [&str; 15] = [
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let document: Value = serde_json::from_reader(std::io::stdin().lock())?;
-    let mut pending: Vec<String> = KINDS.iter().map(|kind| format!("io.k8s.api.{kind}")).collect();
+    let mut pending: Vec<String> = KINDS
+        .iter()
+        .map(|kind| format!("io.k8s.api.{kind}"))
+        .collect();
     let mut lines = BTreeMap::new();
     while let Some(name) = pending.pop() {
         if lines.contains_key(short(&name)) {
             continue;
         }
         let mut line = short(&name).to_owned();
-        let fields = document["definitions"][&name]["properties"].as_object().ok_or(format!("{name} has no fields"))?;
+        let fields = document["definitions"][&name]["properties"]
+            .as_object()
+            .ok_or(format!("{name} has no fields"))?;
         for (field, schema) in fields {
             // The server ignores the status of a write.
-            let shape = if field == "status" { "*".to_owned() } else { shape(schema, &mut pending) };
+            let shape = if field == "status" {
+                "*".to_owned()
+            } else {
+                shape(schema, &mut pending)
+            };
             line += &format!(" {field}:{shape}");
             if let Some(key) = schema["x-kubernetes-patch-merge-key"].as_str() {
                 line += &format!("@{key}");
             }
-            if schema["x-kubernetes-patch-strategy"].as_str().is_some_and(|strategy| strategy.contains("retainKeys")) {
+            if schema["x-kubernetes-patch-strategy"]
+                .as_str()
+                .is_some_and(|strategy| strategy.contains("retainKeys"))
+            {
                 line += "!";
             }
         }
@@ -55,7 +67,10 @@ fn short(name: &str) -> &str {
 }
 
 fn shape(schema: &Value, pending: &mut Vec<String>) -> String {
-    if let Some(name) = schema["$ref"].as_str().and_then(|path| path.strip_prefix("#/definitions/")) {
+    if let Some(name) = schema["$ref"]
+        .as_str()
+        .and_then(|path| path.strip_prefix("#/definitions/"))
+    {
         return match short(name) {
             "Quantity" => "q",
             "IntOrString" => "x",

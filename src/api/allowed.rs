@@ -44,8 +44,12 @@ impl Place {
     pub const FREE: Self = Self { shape: "free" };
     /// An object whose kind is not known yet. [`Place::of_object`] settles it.
     pub const DOCUMENT: Self = Self { shape: "document" };
-    pub const ANNOTATIONS: Self = Self { shape: "Annotations" };
-    pub const POD_TEMPLATE: Self = Self { shape: "PodTemplateSpec" };
+    pub const ANNOTATIONS: Self = Self {
+        shape: "Annotations",
+    };
+    pub const POD_TEMPLATE: Self = Self {
+        shape: "PodTemplateSpec",
+    };
     /// A preStop hook's command.
     pub const HOOK: Self = Self { shape: "hook" };
     /// An object of which the engine reads only the metadata.
@@ -53,8 +57,12 @@ impl Place {
 
     /// The root of an object of a kind that the cluster serves.
     pub fn of_kind(name: &str) -> Self {
-        let added = ["HTTPRoute", "Secret"].into_iter().find(|added| *added == name);
-        added.or_else(|| schema::kind(name)).map_or(Self::INERT, |shape| Self { shape })
+        let added = ["HTTPRoute", "Secret"]
+            .into_iter()
+            .find(|added| *added == name);
+        added
+            .or_else(|| schema::kind(name))
+            .map_or(Self::INERT, |shape| Self { shape })
     }
 
     /// The root of a document with this `apiVersion` and `kind`, either of which may be empty.
@@ -84,9 +92,14 @@ impl Place {
 
     /// Whether a key is a name or part of the structure. A misspelt field counts, so that its error stays the same.
     pub fn keeps_key(self, key: &str) -> bool {
-        let directive =
-            ["$setElementOrder/", "$deleteFromPrimitiveList/"].iter().find_map(|name| key.strip_prefix(name));
-        let siblings = || schema::fields(self.shape).into_iter().map(|field| field.name);
+        let directive = ["$setElementOrder/", "$deleteFromPrimitiveList/"]
+            .iter()
+            .find_map(|name| key.strip_prefix(name));
+        let siblings = || {
+            schema::fields(self.shape)
+                .into_iter()
+                .map(|field| field.name)
+        };
         self.declared(key).is_some()
             || schema::is_field_name(directive.unwrap_or(key))
             || nearest(key, &mut siblings()).is_some()
@@ -94,9 +107,17 @@ impl Place {
 
     pub fn exposure(self, scalar: &Value) -> Exposure {
         let text = scalar.as_str().unwrap_or_default();
-        let is_figures =
-            !text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_ascii_digit() || "+-,.:TZ".contains(c));
-        let whole_if = |stays: bool| if stays { Exposure::Whole } else { Exposure::Free };
+        let is_figures = !text.starts_with(char::is_alphabetic)
+            && text
+                .chars()
+                .all(|c| c.is_ascii_digit() || "+-,.:TZ".contains(c));
+        let whole_if = |stays: bool| {
+            if stays {
+                Exposure::Whole
+            } else {
+                Exposure::Free
+            }
+        };
 
         match self.shape {
             _ if scalar.is_null() || scalar == "" => Exposure::Whole,
@@ -139,21 +160,34 @@ impl Place {
 
     /// The place of whatever stands here without belonging here.
     fn misshapen(self) -> Self {
-        if self.shape.ends_with("secret") { Self { shape: "secret" } } else { Self::FREE }
+        if self.shape.ends_with("secret") {
+            Self { shape: "secret" }
+        } else {
+            Self::FREE
+        }
     }
 }
 
 fn field_shape(owner: &str, key: &str) -> Option<&'static str> {
-    let line = ALLOWED.lines().find_map(|line| line.strip_prefix(owner)?.strip_prefix(' '));
+    let line = ALLOWED
+        .lines()
+        .find_map(|line| line.strip_prefix(owner)?.strip_prefix(' '));
     let listed = || line.into_iter().flat_map(|line| line.split(' '));
-    if let Some((_, shape)) = listed().filter_map(|entry| entry.split_once(':')).find(|(name, _)| *name == key) {
+    if let Some((_, shape)) = listed()
+        .filter_map(|entry| entry.split_once(':'))
+        .find(|(name, _)| *name == key)
+    {
         return Some(shape);
     }
 
     let shape = schema::field(owner, key)?.shape;
     let is_text = matches!(shape.trim_start_matches(['[', '{']), "s" | "*");
     let is_allowed = ["apiVersion", "kind"].contains(&key) || listed().any(|name| name == key);
-    Some(if is_text && !is_allowed { Place::FREE.shape } else { shape })
+    Some(if is_text && !is_allowed {
+        Place::FREE.shape
+    } else {
+        shape
+    })
 }
 
 #[cfg(test)]
@@ -164,7 +198,8 @@ mod tests {
     fn every_bare_field_is_a_string_of_the_schema() {
         for (owner, fields) in ALLOWED.lines().filter_map(|line| line.split_once(' ')) {
             for name in fields.split(' ').filter(|entry| !entry.contains(':')) {
-                let leaf = schema::field(owner, name).map(|field| field.shape.trim_start_matches(['[', '{']));
+                let leaf = schema::field(owner, name)
+                    .map(|field| field.shape.trim_start_matches(['[', '{']));
                 assert_eq!(leaf, Some("s"), "{owner}.{name}");
             }
         }

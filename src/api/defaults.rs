@@ -50,7 +50,10 @@ fn workload(kind: SetKind, spec: &mut Value) {
     if kind != SetKind::ReplicaSet {
         spec.default_to("revisionHistoryLimit", 10);
     }
-    for (key, zero) in [("minReadySeconds", Value::from(0)), ("paused", false.into())] {
+    for (key, zero) in [
+        ("minReadySeconds", Value::from(0)),
+        ("paused", false.into()),
+    ] {
         if *spec.at(key) == zero {
             spec.take_at(key);
         }
@@ -71,7 +74,10 @@ fn workload(kind: SetKind, spec: &mut Value) {
 fn rolling(strategy: &mut Value, surge: Value, unavailable: Value) {
     strategy.default_to("type", "RollingUpdate");
     if strategy.text("type") == "RollingUpdate" {
-        for (path, value) in [("rollingUpdate.maxSurge", surge), ("rollingUpdate.maxUnavailable", unavailable)] {
+        for (path, value) in [
+            ("rollingUpdate.maxSurge", surge),
+            ("rollingUpdate.maxUnavailable", unavailable),
+        ] {
             if !strategy.has(path) {
                 strategy.put(path, value);
             }
@@ -85,7 +91,9 @@ fn stateful(spec: &mut Value) {
     spec.default_to("persistentVolumeClaimRetentionPolicy.whenScaled", "Retain");
     let strategy = spec.slot("updateStrategy");
     // An explicit `type: RollingUpdate` gets no `rollingUpdate` block.
-    if !strategy.has("type") || strategy.has("rollingUpdate") && strategy.text("type") == "RollingUpdate" {
+    if !strategy.has("type")
+        || strategy.has("rollingUpdate") && strategy.text("type") == "RollingUpdate"
+    {
         strategy.put("type", "RollingUpdate");
         strategy.default_to("rollingUpdate.partition", 0);
     }
@@ -115,18 +123,33 @@ fn pod(spec: &mut Value) {
 }
 
 fn container(container: &mut Value) {
-    let name = container.text("image").rsplit('/').next().unwrap_or_default();
+    let name = container
+        .text("image")
+        .rsplit('/')
+        .next()
+        .unwrap_or_default();
     let floats = !name.contains(':') || name.ends_with(":latest");
-    container.default_to("imagePullPolicy", if floats { "Always" } else { "IfNotPresent" });
+    container.default_to(
+        "imagePullPolicy",
+        if floats { "Always" } else { "IfNotPresent" },
+    );
     container.default_to("resources", object([]));
     container.default_to("terminationMessagePath", "/dev/termination-log");
     container.default_to("terminationMessagePolicy", "File");
-    container.list_mut("ports").iter_mut().for_each(|port| port.default_to("protocol", "TCP"));
+    container
+        .list_mut("ports")
+        .iter_mut()
+        .for_each(|port| port.default_to("protocol", "TCP"));
     for key in ["startupProbe", "readinessProbe", "livenessProbe"] {
-        let Some(probe) = container.get_mut(key) else { continue };
-        for (key, number) in
-            [("periodSeconds", 10), ("timeoutSeconds", 1), ("successThreshold", 1), ("failureThreshold", 3)]
-        {
+        let Some(probe) = container.get_mut(key) else {
+            continue;
+        };
+        for (key, number) in [
+            ("periodSeconds", 10),
+            ("timeoutSeconds", 1),
+            ("successThreshold", 1),
+            ("failureThreshold", 3),
+        ] {
             if probe.at(key).as_i64().unwrap_or(0) == 0 {
                 probe.put(key, number);
             }

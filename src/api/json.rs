@@ -28,7 +28,9 @@ pub trait Json {
     }
 
     fn number(&self, path: &str) -> u32 {
-        self.at(path).as_u64().map_or(0, |number| number.min(i32::MAX as u64) as u32)
+        self.at(path)
+            .as_u64()
+            .map_or(0, |number| number.min(i32::MAX as u64) as u32)
     }
 
     fn list(&self, path: &str) -> &[Value] {
@@ -44,7 +46,10 @@ pub trait Json {
     }
 
     fn labels(&self, path: &str) -> Labels {
-        self.entries(path).into_iter().map(|(key, value)| (key.clone(), plain(value))).collect()
+        self.entries(path)
+            .into_iter()
+            .map(|(key, value)| (key.clone(), plain(value)))
+            .collect()
     }
 
     fn put(&mut self, path: &str, value: impl Into<Value>) {
@@ -53,7 +58,9 @@ pub trait Json {
 
     /// Sets a key, which may hold dots, in the map at `path`.
     fn put_key(&mut self, path: &str, key: &str, value: impl Into<Value>) {
-        self.slot(path).map_mut().insert(key.to_owned(), value.into());
+        self.slot(path)
+            .map_mut()
+            .insert(key.to_owned(), value.into());
     }
 
     /// Removes a key from the map at `path`, and the map too if that empties it.
@@ -76,20 +83,28 @@ pub trait Json {
         if self.list(path).is_empty() {
             return &mut [];
         }
-        self.slot(path).as_array_mut().map_or(&mut [], Vec::as_mut_slice)
+        self.slot(path)
+            .as_array_mut()
+            .map_or(&mut [], Vec::as_mut_slice)
     }
 }
 
 impl Json for Value {
     fn at(&self, path: &str) -> &Value {
         keys(path).fold(self, |value, key| match value {
-            Value::Array(items) => key.parse().ok().and_then(|index: usize| items.get(index)).unwrap_or(&Value::Null),
+            Value::Array(items) => key
+                .parse()
+                .ok()
+                .and_then(|index: usize| items.get(index))
+                .unwrap_or(&Value::Null),
             _ => &value[key],
         })
     }
 
     fn slot(&mut self, path: &str) -> &mut Value {
-        keys(path).fold(self, |value, key| value.map_mut().entry(key).or_insert(Value::Null))
+        keys(path).fold(self, |value, key| {
+            value.map_mut().entry(key).or_insert(Value::Null)
+        })
     }
 
     fn map_mut(&mut self) -> &mut Map<String, Value> {
@@ -104,7 +119,10 @@ impl Json for Value {
 
     fn take_at(&mut self, path: &str) -> Option<Value> {
         let (parent, last) = path.rsplit_once('.').unwrap_or(("", path));
-        keys(parent).try_fold(self, |value, key| value.get_mut(key))?.as_object_mut()?.remove(last)
+        keys(parent)
+            .try_fold(self, |value, key| value.get_mut(key))?
+            .as_object_mut()?
+            .remove(last)
     }
 }
 
@@ -113,7 +131,10 @@ fn keys(path: &str) -> impl Iterator<Item = &str> {
     let mut rest = path;
     std::iter::from_fn(move || {
         loop {
-            let end = rest.bytes().position(|byte| matches!(byte, b'.' | b'[' | b']')).unwrap_or(rest.len());
+            let end = rest
+                .bytes()
+                .position(|byte| matches!(byte, b'.' | b'[' | b']'))
+                .unwrap_or(rest.len());
             let key = &rest[..end];
             rest = rest.get(end + 1..).unwrap_or_default();
             if !key.is_empty() || rest.is_empty() {
@@ -146,6 +167,8 @@ pub fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
 
 pub fn from_labels(labels: &Labels) -> Value {
     let mut map = Value::Null;
-    labels.iter().for_each(|(key, value)| map.put_key("", key, value.as_str()));
+    labels
+        .iter()
+        .for_each(|(key, value)| map.put_key("", key, value.as_str()));
     map
 }

@@ -73,14 +73,25 @@ impl Kind {
             None if singular.ends_with('s') => singular,
             None => singular + "s",
         };
-        let group = versions.split_once('/').map_or("", |(group, _)| group).to_owned();
+        let group = versions
+            .split_once('/')
+            .map_or("", |(group, _)| group)
+            .to_owned();
         let versions = versions.split(',').map(str::to_owned).collect();
-        Self { name: name.to_owned(), group, versions, plural, short: short.to_owned(), namespaced }
+        Self {
+            name: name.to_owned(),
+            group,
+            versions,
+            plural,
+            short: short.to_owned(),
+            namespaced,
+        }
     }
 
     /// A kind that the engine itself names.
     pub fn named(name: &str) -> Rc<Self> {
-        Self::find(&|kind| kind.name == name).unwrap_or_else(|| Rc::new(Self::new(name, "v1", "", true)))
+        Self::find(&|kind| kind.name == name)
+            .unwrap_or_else(|| Rc::new(Self::new(name, "v1", "", true)))
     }
 
     pub fn find(test: &dyn Fn(&Self) -> bool) -> Option<Rc<Self>> {
@@ -90,18 +101,30 @@ impl Kind {
     /// The kind of a document. One from an unknown group counts as a custom resource.
     /// The error is the field at fault and the likely mend.
     pub fn of(api_version: &str, name: &str) -> Result<Rc<Self>, (&'static str, Option<String>)> {
-        if let Some(kind) = Self::find(&|kind| kind.name == name && kind.versions.iter().any(|v| v == api_version)) {
+        if let Some(kind) =
+            Self::find(&|kind| kind.name == name && kind.versions.iter().any(|v| v == api_version))
+        {
             return Ok(kind);
         }
         let custom = Self::new(name, api_version, "", true);
         match Self::find(&|kind| kind.name == name) {
-            Some(kind) if kind.group == custom.group || !custom.group.contains('.') => {
-                Err(("apiVersion", Some(format!("Kubernetes 1.34 serves {name} as `{}`", kind.versions[0]))))
-            }
+            Some(kind) if kind.group == custom.group || !custom.group.contains('.') => Err((
+                "apiVersion",
+                Some(format!(
+                    "Kubernetes 1.34 serves {name} as `{}`",
+                    kind.versions[0]
+                )),
+            )),
             _ if custom.group.contains('.') => Ok(Rc::new(custom)),
             _ => {
-                let known = nearest(name, &mut SERVED.lines().filter_map(|line| line.split(' ').next()));
-                Err(("kind", known.map(|known| format!("did you mean `{known}`?"))))
+                let known = nearest(
+                    name,
+                    &mut SERVED.lines().filter_map(|line| line.split(' ').next()),
+                );
+                Err((
+                    "kind",
+                    known.map(|known| format!("did you mean `{known}`?")),
+                ))
             }
         }
     }
@@ -109,7 +132,9 @@ impl Kind {
     /// Whether a command line's `deploy`, `deployments` or `deployment.apps` means this kind.
     pub fn answers_to(&self, word: &str) -> bool {
         let (name, group) = word.split_once('.').unwrap_or((word, &self.group));
-        let is_named = [&self.name, &self.plural, &self.short].iter().any(|own| own.eq_ignore_ascii_case(name));
+        let is_named = [&self.name, &self.plural, &self.short]
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(name));
         is_named && !["", "-"].contains(&name) && group.trim_start_matches("v1.") == self.group
     }
 
@@ -128,6 +153,10 @@ impl Kind {
     }
 
     fn with_group(&self, word: &str) -> String {
-        if self.group.is_empty() { word.to_owned() } else { format!("{word}.{}", self.group) }
+        if self.group.is_empty() {
+            word.to_owned()
+        } else {
+            format!("{word}.{}", self.group)
+        }
     }
 }

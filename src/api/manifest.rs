@@ -36,7 +36,9 @@ pub struct Problem {
 impl std::fmt::Display for Problem {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(out, "{}, line {}: {}", self.file, self.line, self.message)?;
-        self.hint.iter().try_for_each(|hint| write!(out, " ({hint})"))
+        self.hint
+            .iter()
+            .try_for_each(|hint| write!(out, " ({hint})"))
     }
 }
 
@@ -48,7 +50,10 @@ impl PartialEq for Manifest {
 
 impl Manifest {
     pub fn new(text: impl Into<String>) -> Rc<Self> {
-        Rc::new(Self { text: text.into(), parts: OnceCell::new() })
+        Rc::new(Self {
+            text: text.into(),
+            parts: OnceCell::new(),
+        })
     }
 
     pub fn parts(&self) -> &[Result<Item, SyntaxError>] {
@@ -56,12 +61,20 @@ impl Manifest {
             let mut parts = Vec::new();
             for (document, parsed) in yaml::documents(&self.text).into_iter().enumerate() {
                 let item = |node: &Rc<Node>, prefix| {
-                    Ok(Item { doc: node.value(), document, prefix, span: parsed.span.clone(), node: node.clone() })
+                    Ok(Item {
+                        doc: node.value(),
+                        document,
+                        prefix,
+                        span: parsed.span.clone(),
+                        node: node.clone(),
+                    })
                 };
                 match &parsed.root {
                     Ok(root) if is_list(root) => {
                         let items = root.follow("items").node.items().iter().enumerate();
-                        parts.extend(items.map(|(index, node)| item(node, format!("items[{index}]."))));
+                        parts.extend(
+                            items.map(|(index, node)| item(node, format!("items[{index}]."))),
+                        );
                     }
                     Ok(root) => parts.push(item(root, String::new())),
                     Err(error) => parts.push(Err(error.clone())),
@@ -92,7 +105,9 @@ impl Item {
     }
 
     pub fn namespace(&self) -> &str {
-        Some(self.doc.text("metadata.namespace")).filter(|name| !name.is_empty()).unwrap_or("default")
+        Some(self.doc.text("metadata.namespace"))
+            .filter(|name| !name.is_empty())
+            .unwrap_or("default")
     }
 
     pub fn kind(&self) -> Option<Rc<Kind>> {

@@ -30,8 +30,13 @@ use serde_json::Value;
 /// Turns a submitted document into the one to store, or refuses it. `live` is the stored one, for an update.
 pub fn admit(kind: &Kind, submitted: &Value, live: Option<&Value>) -> Result<Value, Refusal> {
     let refusal = |stage, errors| Refusal::new(stage, kind, submitted, errors);
-    let mut doc = decode::decode(kind, submitted).map_err(|errors| refusal(Stage::Decoding, errors))?;
+    let mut doc =
+        decode::decode(kind, submitted).map_err(|errors| refusal(Stage::Decoding, errors))?;
     defaults::fill(kind, &mut doc);
     let errors = validate::object(kind, &doc, live);
-    if errors.is_empty() { Ok(doc) } else { Err(refusal(Stage::Validation, errors)) }
+    if errors.is_empty() {
+        Ok(doc)
+    } else {
+        Err(refusal(Stage::Validation, errors))
+    }
 }

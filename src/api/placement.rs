@@ -73,22 +73,37 @@ pub struct Toleration {
 
 impl Taint {
     pub fn read(value: &Value) -> Self {
-        Self { key: value.owned("key"), value: value.owned("value"), effect: value.owned("effect") }
+        Self {
+            key: value.owned("key"),
+            value: value.owned("value"),
+            effect: value.owned("effect"),
+        }
     }
 
     pub fn bare(key: &str, effect: &str) -> Self {
-        Self { key: key.to_owned(), value: String::new(), effect: effect.to_owned() }
+        Self {
+            key: key.to_owned(),
+            value: String::new(),
+            effect: effect.to_owned(),
+        }
     }
 
     /// From `key=value:Effect`.
     pub fn parse(text: &str) -> Self {
         let (pair, effect) = text.split_once(':').unwrap_or((text, ""));
         let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-        Self { value: value.to_owned(), ..Self::bare(key, effect) }
+        Self {
+            value: value.to_owned(),
+            ..Self::bare(key, effect)
+        }
     }
 
     pub fn value(&self) -> Value {
-        let value = if self.value.is_empty() { Value::Null } else { self.value.as_str().into() };
+        let value = if self.value.is_empty() {
+            Value::Null
+        } else {
+            self.value.as_str().into()
+        };
         super::json::object([
             ("key", self.key.as_str().into()),
             ("value", value),
@@ -100,7 +115,10 @@ impl Taint {
 impl std::fmt::Display for Taint {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Self { key, value, effect } = self;
-        let (equals, colon) = (if value.is_empty() { "" } else { "=" }, if effect.is_empty() { "" } else { ":" });
+        let (equals, colon) = (
+            if value.is_empty() { "" } else { "=" },
+            if effect.is_empty() { "" } else { ":" },
+        );
         write!(out, "{key}{equals}{value}{colon}{effect}")
     }
 }
@@ -108,7 +126,10 @@ impl std::fmt::Display for Taint {
 impl NodeTerm {
     fn read(term: &Value) -> Self {
         let of = |key| Selector::from_expressions(term.list(key));
-        Self { labels: of("matchExpressions"), names: of("matchFields") }
+        Self {
+            labels: of("matchExpressions"),
+            names: of("matchFields"),
+        }
     }
 
     pub fn matches(&self, name: &str, labels: &Labels) -> bool {
@@ -121,7 +142,10 @@ impl NeighbourRule {
         let keys = term.texts("matchLabelKeys");
         let selector = term.get("labelSelector").map(|written| {
             let mut selector = Selector::read(written);
-            selector.0.extend(keys.iter().filter_map(|key| Some(Requirement::equals(key, own.value(key)?))));
+            selector.0.extend(
+                keys.iter()
+                    .filter_map(|key| Some(Requirement::equals(key, own.value(key)?))),
+            );
             selector
         });
         Self {
@@ -130,7 +154,9 @@ impl NeighbourRule {
             topology: term.owned("topologyKey"),
             namespaces: term.texts("namespaces"),
             any_namespace: term.has("namespaceSelector"),
-            same_version: keys.iter().any(|key| key == "pod-template-hash" || key == "controller-revision-hash"),
+            same_version: keys
+                .iter()
+                .any(|key| key == "pod-template-hash" || key == "controller-revision-hash"),
         }
     }
 }
@@ -139,9 +165,17 @@ impl Placement {
     pub fn read(spec: &Value, labels: &Labels) -> Self {
         let weight = |term: &Value| i64::from(term.number("weight").min(100));
         let mut neighbours = Vec::new();
-        for (key, wish, sign) in [("podAffinity", Wish::Together, 1), ("podAntiAffinity", Wish::Apart, -1)] {
+        for (key, wish, sign) in [
+            ("podAffinity", Wish::Together, 1),
+            ("podAntiAffinity", Wish::Apart, -1),
+        ] {
             let rules = spec.at("affinity").at(key);
-            neighbours.extend(rules.list(REQUIRED).iter().map(|term| NeighbourRule::read(term, wish, labels)));
+            neighbours.extend(
+                rules
+                    .list(REQUIRED)
+                    .iter()
+                    .map(|term| NeighbourRule::read(term, wish, labels)),
+            );
             for term in rules.list(PREFERRED) {
                 neighbours.push(NeighbourRule::read(
                     term.at("podAffinityTerm"),
@@ -153,22 +187,39 @@ impl Placement {
         for term in spec.list("topologySpreadConstraints") {
             let wish = match term.text("whenUnsatisfiable") {
                 "ScheduleAnyway" => Wish::Prefer(-100),
-                _ => Wish::Spread { max_skew: term.number("maxSkew"), min_domains: term.number("minDomains") },
+                _ => Wish::Spread {
+                    max_skew: term.number("maxSkew"),
+                    min_domains: term.number("minDomains"),
+                },
             };
             neighbours.push(NeighbourRule::read(term, wish, labels));
         }
         let toleration = |value: &Value| Toleration {
             pattern: Taint::read(value),
             any_value: value.text("operator") == "Exists",
-            lasts: value.has("tolerationSeconds").then(|| Millis::from(value.number("tolerationSeconds")) * SECOND),
+            lasts: value
+                .has("tolerationSeconds")
+                .then(|| Millis::from(value.number("tolerationSeconds")) * SECOND),
         };
-        let port_key = if spec.flag("hostNetwork") { "containerPort" } else { "hostPort" };
-        let ports = spec.list("containers").iter().flat_map(|container| container.list("ports"));
+        let port_key = if spec.flag("hostNetwork") {
+            "containerPort"
+        } else {
+            "hostPort"
+        };
+        let ports = spec
+            .list("containers")
+            .iter()
+            .flat_map(|container| container.list("ports"));
         let nodes = spec.at("affinity.nodeAffinity");
         Self {
             node_name: spec.owned("nodeName"),
             node_selector: Selector::from_map(spec.at("nodeSelector")),
-            node_terms: nodes.at(REQUIRED).list("nodeSelectorTerms").iter().map(NodeTerm::read).collect(),
+            node_terms: nodes
+                .at(REQUIRED)
+                .list("nodeSelectorTerms")
+                .iter()
+                .map(NodeTerm::read)
+                .collect(),
             preferred_nodes: nodes
                 .list(PREFERRED)
                 .iter()
@@ -185,15 +236,23 @@ impl Placement {
     pub fn selects(&self, name: &str, labels: &Labels) -> bool {
         (self.node_name.is_empty() || self.node_name == name)
             && self.node_selector.matches(labels)
-            && (self.node_terms.is_empty() || self.node_terms.iter().any(|term| term.matches(name, labels)))
+            && (self.node_terms.is_empty()
+                || self
+                    .node_terms
+                    .iter()
+                    .any(|term| term.matches(name, labels)))
     }
 
     pub fn toleration(&self, taint: &Taint) -> Option<&Toleration> {
-        self.tolerations.iter().find(|Toleration { pattern, any_value, .. }| {
-            (pattern.effect.is_empty() || pattern.effect == taint.effect)
-                && (pattern.key.is_empty() || pattern.key == taint.key)
-                && (*any_value || pattern.value == taint.value)
-        })
+        self.tolerations.iter().find(
+            |Toleration {
+                 pattern, any_value, ..
+             }| {
+                (pattern.effect.is_empty() || pattern.effect == taint.effect)
+                    && (pattern.key.is_empty() || pattern.key == taint.key)
+                    && (*any_value || pattern.value == taint.value)
+            },
+        )
     }
 
     /// Whether a taint lets a new pod onto its node. A daemon's pod has built-in tolerations.
@@ -202,7 +261,8 @@ impl Placement {
             UNREACHABLE | NOT_READY => taint.effect == "NoExecute",
             key => {
                 is_daemon
-                    && (key == UNSCHEDULABLE || key.starts_with("node.kubernetes.io/") && key.ends_with("-pressure"))
+                    && (key == UNSCHEDULABLE
+                        || key.starts_with("node.kubernetes.io/") && key.ends_with("-pressure"))
             }
         };
         built_in || taint.effect == "PreferNoSchedule" || self.toleration(taint).is_some()

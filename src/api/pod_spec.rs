@@ -61,10 +61,18 @@ pub struct Probe {
 impl PodSpec {
     pub fn read(spec: &Value, labels: &Labels) -> Self {
         let listed = |list: &'static str| {
-            spec.list(list).iter().enumerate().map(move |(index, value)| ContainerSpec::read(value, list, index))
+            spec.list(list)
+                .iter()
+                .enumerate()
+                .map(move |(index, value)| ContainerSpec::read(value, list, index))
         };
-        let containers: Vec<ContainerSpec> = listed("initContainers").chain(listed("containers")).collect();
-        let claims = spec.list("volumes").iter().map(|volume| volume.owned("persistentVolumeClaim.claimName"));
+        let containers: Vec<ContainerSpec> = listed("initContainers")
+            .chain(listed("containers"))
+            .collect();
+        let claims = spec
+            .list("volumes")
+            .iter()
+            .map(|volume| volume.owned("persistentVolumeClaim.claimName"));
         Self {
             main: spec.list("initContainers").len(),
             grace: Millis::from(spec.number("terminationGracePeriodSeconds")) * SECOND,
@@ -145,17 +153,29 @@ impl Hook {
 
     /// Whether a command, with its words joined by spaces, is one `sleep` and nothing else.
     pub fn only_sleeps(command: &str) -> bool {
-        let mut rest = command.split(' ').skip_while(|word| word.ends_with("sh") || *word == "-c");
+        let mut rest = command
+            .split(' ')
+            .skip_while(|word| word.ends_with("sh") || *word == "-c");
         rest.next().is_some_and(|word| word.ends_with("sleep")) && rest.count() == 1
     }
 
     /// How long a command takes, with its words joined by spaces.
     pub fn of_command(command: &str) -> Self {
-        let words: Vec<&str> = command.split(|c: char| c.is_whitespace() || ";&'\"".contains(c)).collect();
-        let sleeps = words.windows(2).filter(|pair| pair[0].rsplit('/').next() == Some("sleep"));
-        let total = sleeps.filter_map(|pair| time::parse_duration(pair[1])).reduce(Millis::saturating_add);
+        let words: Vec<&str> = command
+            .split(|c: char| c.is_whitespace() || ";&'\"".contains(c))
+            .collect();
+        let sleeps = words
+            .windows(2)
+            .filter(|pair| pair[0].rsplit('/').next() == Some("sleep"));
+        let total = sleeps
+            .filter_map(|pair| time::parse_duration(pair[1]))
+            .reduce(Millis::saturating_add);
         // A sleep inside a loop says nothing of how long the loop runs.
-        let loops = words.iter().any(|word| ["while", "until", "for"].contains(word));
-        total.filter(|_| !loops).map_or(Self::Opaque, |time| Self::Sleep(time.min(i32::MAX as u64 * SECOND)))
+        let loops = words
+            .iter()
+            .any(|word| ["while", "until", "for"].contains(word));
+        total.filter(|_| !loops).map_or(Self::Opaque, |time| {
+            Self::Sleep(time.min(i32::MAX as u64 * SECOND))
+        })
     }
 }

@@ -36,7 +36,10 @@ impl FromIterator<(String, i64)> for Resources {
 
 pub fn parse(text: &str) -> Option<i64> {
     let text = text.trim();
-    let (number, suffix) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(text.len()));
+    let (number, suffix) = text.split_at(
+        text.find(|c: char| c.is_ascii_alphabetic())
+            .unwrap_or(text.len()),
+    );
     let position = |names: &[&str]| names.iter().position(|name| *name == suffix);
     let power = |base: f64, exponent: usize| (0..exponent).fold(1.0, |product, _| product * base);
     let thousandths = match (suffix, position(&DECIMAL), position(&BINARY)) {
@@ -61,14 +64,21 @@ pub fn format(thousandths: i64, binary: bool) -> String {
         number /= step;
         exponent += 1;
     }
-    if number == 0 { "0".to_owned() } else { format!("{number}{}", names[exponent]) }
+    if number == 0 {
+        "0".to_owned()
+    } else {
+        format!("{number}{}", names[exponent])
+    }
 }
 
 /// An amount of a named resource, in the units usual for it.
 pub fn of(resource: &str, thousandths: i64) -> String {
     format(
         thousandths,
-        ["memory", "storage", "hugepages"].iter().any(|bytes| resource.contains(bytes)) && thousandths % 1_024_000 == 0,
+        ["memory", "storage", "hugepages"]
+            .iter()
+            .any(|bytes| resource.contains(bytes))
+            && thousandths % 1_024_000 == 0,
     )
 }
 
@@ -78,7 +88,10 @@ pub fn canonical(text: &str) -> Option<String> {
 }
 
 pub fn resources(map: &Value) -> Resources {
-    map.labels("").iter().map(|(name, text)| (name.clone(), parse(text).unwrap_or(0))).collect()
+    map.labels("")
+        .iter()
+        .map(|(name, text)| (name.clone(), parse(text).unwrap_or(0)))
+        .collect()
 }
 
 impl Resources {

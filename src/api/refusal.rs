@@ -28,20 +28,32 @@ pub struct Refusal {
 
 impl Refusal {
     pub fn new(stage: Stage, kind: &Kind, doc: &Value, errors: Vec<FieldError>) -> Self {
-        Self { stage, kind: kind.name.clone(), name: doc.owned("metadata.name"), errors }
+        Self {
+            stage,
+            kind: kind.name.clone(),
+            name: doc.owned("metadata.name"),
+            errors,
+        }
     }
 
     /// What kubectl prints. `doing` is its account of the request, such as `error when creating "web.yaml": `.
     pub fn printed(&self, doing: &str) -> String {
         let Self { kind, name, .. } = self;
-        let errors: Vec<String> = self.errors.iter().map(|error| self.describe(error)).collect();
+        let errors: Vec<String> = self
+            .errors
+            .iter()
+            .map(|error| self.describe(error))
+            .collect();
         match (self.stage, errors.as_slice()) {
             (Stage::Decoding, _) => format!(
                 "Error from server (BadRequest): {doing}{kind} in version \"v1\" cannot be handled as a {kind}: {}",
                 errors.join(", ")
             ),
             (Stage::Validation, [only]) => format!("The {kind} \"{name}\" is invalid: {only}"),
-            (Stage::Validation, _) => format!("The {kind} \"{name}\" is invalid: \n* {}", errors.join("\n* ")),
+            (Stage::Validation, _) => format!(
+                "The {kind} \"{name}\" is invalid: \n* {}",
+                errors.join("\n* ")
+            ),
         }
     }
 

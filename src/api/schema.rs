@@ -4,8 +4,8 @@
 //! `x` (int or string), `*` (anything), `[` list of, `{` map of, or a type's name. After it, `@key` gives a
 //! list's merge key, and `!` says that a patch keeps only the keys that it names.
 
-use std::collections::{BTreeMap};
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 
 const SCHEMA: &str = include_str!("schema.txt");
@@ -33,13 +33,24 @@ thread_local! {
 
 fn parse(pair: &'static str) -> Option<Field> {
     let (name, rest) = pair.trim_end_matches('!').split_once(':')?;
-    let (shape, merge_key) = rest.split_once('@').map_or((rest, None), |(shape, key)| (shape, Some(key)));
-    Some(Field { name, shape, merge_key, retain_keys: pair.ends_with('!') })
+    let (shape, merge_key) = rest
+        .split_once('@')
+        .map_or((rest, None), |(shape, key)| (shape, Some(key)));
+    Some(Field {
+        name,
+        shape,
+        merge_key,
+        retain_keys: pair.ends_with('!'),
+    })
 }
 
 fn with_fields<T>(owner: &str, read: impl FnOnce(&[Field]) -> T) -> T {
     TYPES.with(|types| match types.get(owner) {
-        Some(known) => read(known.fields.get_or_init(|| known.line.split(' ').filter_map(parse).collect())),
+        Some(known) => read(
+            known
+                .fields
+                .get_or_init(|| known.line.split(' ').filter_map(parse).collect()),
+        ),
         None => read(&[]),
     })
 }
@@ -49,13 +60,18 @@ pub fn fields(owner: &str) -> Vec<Field> {
 }
 
 pub fn field(owner: &str, name: &str) -> Option<Field> {
-    with_fields(owner, |fields| fields.iter().find(|field| field.name == name).copied())
+    with_fields(owner, |fields| {
+        fields.iter().find(|field| field.name == name).copied()
+    })
 }
 
 /// The table's own copy of a name, if it is that of a whole object.
 pub fn kind(name: &str) -> Option<&'static str> {
     field(name, "kind").and(field(name, "metadata"))?;
-    SCHEMA.lines().filter_map(|line| line.split(' ').next()).find(|known| *known == name)
+    SCHEMA
+        .lines()
+        .filter_map(|line| line.split(' ').next())
+        .find(|known| *known == name)
 }
 
 /// Whether some type has a field of this name.

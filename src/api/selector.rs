@@ -27,19 +27,38 @@ pub enum Operator {
 
 impl Operator {
     pub fn named(name: &str) -> Option<Self> {
-        let all = [Self::In, Self::NotIn, Self::Exists, Self::DoesNotExist, Self::Gt, Self::Lt];
-        ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"].iter().position(|known| *known == name).map(|at| all[at])
+        let all = [
+            Self::In,
+            Self::NotIn,
+            Self::Exists,
+            Self::DoesNotExist,
+            Self::Gt,
+            Self::Lt,
+        ];
+        ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"]
+            .iter()
+            .position(|known| *known == name)
+            .map(|at| all[at])
     }
 }
 
 impl Requirement {
     pub fn equals(key: &str, value: &str) -> Self {
-        Self { key: key.to_owned(), operator: Operator::In, values: vec![value.to_owned()] }
+        Self {
+            key: key.to_owned(),
+            operator: Operator::In,
+            values: vec![value.to_owned()],
+        }
     }
 
     pub fn accepts(&self, value: Option<&str>) -> bool {
         let listed = || value.is_some_and(|value| self.values.iter().any(|listed| listed == value));
-        let numbers = || Some((value?.parse::<i64>().ok()?, self.values.first()?.parse::<i64>().ok()?));
+        let numbers = || {
+            Some((
+                value?.parse::<i64>().ok()?,
+                self.values.first()?.parse::<i64>().ok()?,
+            ))
+        };
         match self.operator {
             Operator::In => listed(),
             Operator::NotIn => !listed(),
@@ -53,7 +72,10 @@ impl Requirement {
     fn parse(text: &str) -> Option<Self> {
         let (key, operator, values) = if let Some((head, list)) = text.split_once('(') {
             let (key, word) = head.trim().split_once(' ')?;
-            let operator = [("in", Operator::In), ("notin", Operator::NotIn)].iter().find(|o| o.0 == word.trim())?.1;
+            let operator = [("in", Operator::In), ("notin", Operator::NotIn)]
+                .iter()
+                .find(|o| o.0 == word.trim())?
+                .1;
             (key, operator, list.strip_suffix(')')?.split(',').collect())
         } else if let Some((key, value)) = text.split_once("!=") {
             (key, Operator::NotIn, vec![value])
@@ -64,8 +86,18 @@ impl Requirement {
         } else {
             (text, Operator::Exists, Vec::new())
         };
-        let (key, values) = (key.trim().to_owned(), values.iter().map(|v| v.trim().to_owned()).collect::<Vec<_>>());
-        (is_label_key(&key) && values.iter().all(|v| is_label_value(v))).then_some(Self { key, operator, values })
+        let (key, values) = (
+            key.trim().to_owned(),
+            values
+                .iter()
+                .map(|v| v.trim().to_owned())
+                .collect::<Vec<_>>(),
+        );
+        (is_label_key(&key) && values.iter().all(|v| is_label_value(v))).then_some(Self {
+            key,
+            operator,
+            values,
+        })
     }
 }
 
@@ -73,18 +105,29 @@ impl Selector {
     /// From `matchLabels` and `matchExpressions`.
     pub fn read(value: &Value) -> Self {
         let mut selector = Self::from_map(value.at("matchLabels"));
-        selector.0.extend(Self::from_expressions(value.list("matchExpressions")).0);
+        selector
+            .0
+            .extend(Self::from_expressions(value.list("matchExpressions")).0);
         selector
     }
 
     pub fn from_map(map: &Value) -> Self {
-        Self(map.labels("").iter().map(|(key, value)| Requirement::equals(key, value)).collect())
+        Self(
+            map.labels("")
+                .iter()
+                .map(|(key, value)| Requirement::equals(key, value))
+                .collect(),
+        )
     }
 
     pub fn from_expressions(expressions: &[Value]) -> Self {
         let read = |term: &Value| {
             let operator = Operator::named(term.text("operator"))?;
-            Some(Requirement { key: term.owned("key"), operator, values: term.texts("values") })
+            Some(Requirement {
+                key: term.owned("key"),
+                operator,
+                values: term.texts("values"),
+            })
         };
         Self(expressions.iter().filter_map(read).collect())
     }
@@ -102,17 +145,28 @@ impl Selector {
                 )
             })
         };
-        terms.map(str::trim).filter(|term| !term.is_empty()).map(read).collect::<Result<_, _>>().map(Self)
+        terms
+            .map(str::trim)
+            .filter(|term| !term.is_empty())
+            .map(read)
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 
     pub fn matches(&self, labels: &Labels) -> bool {
-        self.0.iter().all(|requirement| requirement.accepts(labels.value(&requirement.key)))
+        self.0
+            .iter()
+            .all(|requirement| requirement.accepts(labels.value(&requirement.key)))
     }
 }
 
 impl fmt::Display for Selector {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let term = |Requirement { key, operator, values }: &Requirement| match (operator, values.as_slice()) {
+        let term = |Requirement {
+                        key,
+                        operator,
+                        values,
+                    }: &Requirement| match (operator, values.as_slice()) {
             (Operator::In, [value]) => format!("{key}={value}"),
             (Operator::In, _) => format!("{key} in ({})", values.join(",")),
             (Operator::NotIn, _) => format!("{key} notin ({})", values.join(",")),
@@ -123,7 +177,11 @@ impl fmt::Display for Selector {
         };
         let mut terms: Vec<String> = self.0.iter().map(term).collect();
         terms.sort_by(String::cmp);
-        out.write_str(&if terms.is_empty() { "<none>".to_owned() } else { terms.join(",") })
+        out.write_str(&if terms.is_empty() {
+            "<none>".to_owned()
+        } else {
+            terms.join(",")
+        })
     }
 }
 
@@ -134,13 +192,17 @@ pub fn is_label_value(text: &str) -> bool {
 }
 
 pub fn is_label_key(text: &str) -> bool {
-    let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));
+    let (prefix, name) = text
+        .split_once('/')
+        .map_or((None, text), |(prefix, name)| (Some(prefix), name));
     prefix.is_none_or(is_dns_subdomain) && !name.is_empty() && is_label_value(name)
 }
 
 pub fn is_dns_subdomain(text: &str) -> bool {
     let is_part = |part: &str| {
-        let characters = part.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
+        let characters = part
+            .chars()
+            .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
         characters && !part.is_empty() && !part.starts_with('-') && !part.ends_with('-')
     };
     text.len() <= 253 && text.split('.').all(is_part)

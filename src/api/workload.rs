@@ -20,7 +20,14 @@ impl SetKind {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        [Self::Deployment, Self::ReplicaSet, Self::StatefulSet, Self::DaemonSet].into_iter().find(|k| k.name() == name)
+        [
+            Self::Deployment,
+            Self::ReplicaSet,
+            Self::StatefulSet,
+            Self::DaemonSet,
+        ]
+        .into_iter()
+        .find(|k| k.name() == name)
     }
 
     pub fn name(self) -> &'static str {
@@ -34,7 +41,11 @@ impl SetKind {
     }
 
     pub fn strategy_path(self) -> &'static str {
-        if self == Self::Deployment { "spec.strategy" } else { "spec.updateStrategy" }
+        if self == Self::Deployment {
+            "spec.strategy"
+        } else {
+            "spec.updateStrategy"
+        }
     }
 }
 
@@ -46,10 +57,17 @@ pub enum Amount {
 
 impl Amount {
     pub fn parse(text: &str) -> Option<Self> {
-        let number = |digits: &str| digits.trim().parse().ok().filter(|number| *number <= i32::MAX as u32);
-        text.trim()
-            .strip_suffix('%')
-            .map_or_else(|| number(text).map(Self::Pods), |digits| number(digits).map(Self::Percent))
+        let number = |digits: &str| {
+            digits
+                .trim()
+                .parse()
+                .ok()
+                .filter(|number| *number <= i32::MAX as u32)
+        };
+        text.trim().strip_suffix('%').map_or_else(
+            || number(text).map(Self::Pods),
+            |digits| number(digits).map(Self::Percent),
+        )
     }
 
     pub fn read(value: &Value) -> Option<Self> {
@@ -105,7 +123,9 @@ impl StrategyType {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        [Self::RollingUpdate, Self::Recreate, Self::OnDelete].into_iter().find(|one| one.name() == name)
+        [Self::RollingUpdate, Self::Recreate, Self::OnDelete]
+            .into_iter()
+            .find(|one| one.name() == name)
     }
 }
 
@@ -138,13 +158,19 @@ pub struct WorkloadSpec {
 impl WorkloadSpec {
     pub fn read(kind: SetKind, doc: &Value) -> Self {
         let block = doc.at(kind.strategy_path());
-        let amount = |key: &str| Amount::read(block.at("rollingUpdate").at(key)).unwrap_or(Amount::Pods(0));
+        let amount =
+            |key: &str| Amount::read(block.at("rollingUpdate").at(key)).unwrap_or(Amount::Pods(0));
         let strategy = match block.text("type") {
             "Recreate" => Strategy::Recreate,
             "RollingUpdate" if kind == SetKind::StatefulSet => Strategy::Ordinal {
-                partition: block.has("rollingUpdate").then(|| block.number("rollingUpdate.partition")),
+                partition: block
+                    .has("rollingUpdate")
+                    .then(|| block.number("rollingUpdate.partition")),
             },
-            "RollingUpdate" => Strategy::Rolling { surge: amount("maxSurge"), unavailable: amount("maxUnavailable") },
+            "RollingUpdate" => Strategy::Rolling {
+                surge: amount("maxSurge"),
+                unavailable: amount("maxUnavailable"),
+            },
             _ => Strategy::OnDelete,
         };
         let deadline = doc.number("spec.progressDeadlineSeconds");
@@ -153,7 +179,9 @@ impl WorkloadSpec {
             strategy,
             min_ready: Millis::from(doc.number("spec.minReadySeconds")) * SECOND,
             history_limit: doc.number("spec.revisionHistoryLimit"),
-            deadline: (1..i32::MAX as u32).contains(&deadline).then_some(Millis::from(deadline) * SECOND),
+            deadline: (1..i32::MAX as u32)
+                .contains(&deadline)
+                .then_some(Millis::from(deadline) * SECOND),
             paused: doc.flag("spec.paused"),
             parallel: doc.text("spec.podManagementPolicy") == "Parallel",
             first_ordinal: doc.number("spec.ordinals.start"),
@@ -164,12 +192,22 @@ impl WorkloadSpec {
 impl Strategy {
     /// How many pods may be extra and how many may be missing, out of `desired`.
     pub fn allowance(self, kind: SetKind, desired: u32) -> (u32, u32) {
-        let Self::Rolling { surge, unavailable } = self else { return (0, 0) };
+        let Self::Rolling { surge, unavailable } = self else {
+            return (0, 0);
+        };
         let extra = surge.rounded_up(desired);
         let missing = match kind {
             SetKind::DaemonSet => unavailable.rounded_up(desired),
             _ => unavailable.rounded_down(desired),
         };
-        (extra, if (extra, missing) == (0, 0) { 1 } else { missing }.min(desired))
+        (
+            extra,
+            if (extra, missing) == (0, 0) {
+                1
+            } else {
+                missing
+            }
+            .min(desired),
+        )
     }
 }

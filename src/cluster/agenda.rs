@@ -53,12 +53,21 @@ impl Agenda {
     /// As upstream's work queues do it: of two timers for one object, the earlier wins.
     pub fn no_later_than(&mut self, target: Target, at: Millis, awaited: bool) {
         let old = self.slot(target).unwrap_or(Wake { at, awaited });
-        self.set(target, Some(Wake { at: at.min(old.at), awaited: awaited || old.awaited }));
+        self.set(
+            target,
+            Some(Wake {
+                at: at.min(old.at),
+                awaited: awaited || old.awaited,
+            }),
+        );
     }
 
     /// Keeps the run going until the target's timer, if it has one, fires.
     pub fn await_timer(&mut self, target: Target) {
-        let wake = self.slot(target).map(|wake| Wake { awaited: true, ..wake });
+        let wake = self.slot(target).map(|wake| Wake {
+            awaited: true,
+            ..wake
+        });
         self.set(target, wake);
     }
 
@@ -90,7 +99,9 @@ impl Agenda {
     }
 
     pub fn dequeue(&mut self) -> Option<SetId> {
-        self.queue.pop_front().inspect(|set| self.queued[set.index()] = false)
+        self.queue
+            .pop_front()
+            .inspect(|set| self.queued[set.index()] = false)
     }
 }
 

@@ -8,7 +8,15 @@ use std::rc::Rc;
 impl Cluster {
     /// Deletes an object for a person. With `orphan`, what it owns stays.
     pub fn delete(&mut self, id: ObjectId, orphan: bool) {
-        self.record_write(id, if orphan { Change::Orphaned } else { Change::Deleted }, None);
+        self.record_write(
+            id,
+            if orphan {
+                Change::Orphaned
+            } else {
+                Change::Deleted
+            },
+            None,
+        );
         self.discard(id, orphan);
     }
 
@@ -18,19 +26,36 @@ impl Cluster {
             return;
         }
         let object = self.objects[id.index()].clone();
-        Rc::make_mut(&mut self.names).remove(&object::key(&object.kind, &object.namespace, &object.name));
+        Rc::make_mut(&mut self.names).remove(&object::key(
+            &object.kind,
+            &object.namespace,
+            &object.name,
+        ));
         self.await_retries();
         match object.row {
             Row::Set(set) => self.discard_set(set, orphan),
             Row::Autoscaler(index) => self.agenda.set(Target::Autoscaler(index), None),
             Row::Node(node) => {
                 self.update_node(node, &mut |node| node.gone = true);
-                self.delete_pods_where(&|pod| pod.node == Some(node), Removal::NodeDeleted, Some(0));
+                self.delete_pods_where(
+                    &|pod| pod.node == Some(node),
+                    Removal::NodeDeleted,
+                    Some(0),
+                );
             }
             Row::None if object.kind.is("Namespace") => {
-                let inside = (0..self.objects.len()).map(ObjectId::at).filter(|id| self[*id].namespace == object.name);
-                inside.collect::<Vec<_>>().into_iter().for_each(|id| self.delete_if_live(id));
-                self.delete_pods_where(&|pod| pod.namespace == object.name, Removal::OwnerDeleted, None);
+                let inside = (0..self.objects.len())
+                    .map(ObjectId::at)
+                    .filter(|id| self[*id].namespace == object.name);
+                inside
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .for_each(|id| self.delete_if_live(id));
+                self.delete_pods_where(
+                    &|pod| pod.namespace == object.name,
+                    Removal::OwnerDeleted,
+                    None,
+                );
             }
             Row::None => {}
         }
@@ -42,8 +67,18 @@ impl Cluster {
         }
     }
 
-    fn delete_pods_where(&mut self, test: &dyn Fn(&super::Pod) -> bool, why: Removal, grace: Option<u64>) {
-        for pod in self.all_pods().filter(|(_, pod)| test(pod)).map(|(id, _)| id).collect::<Vec<_>>() {
+    fn delete_pods_where(
+        &mut self,
+        test: &dyn Fn(&super::Pod) -> bool,
+        why: Removal,
+        grace: Option<u64>,
+    ) {
+        for pod in self
+            .all_pods()
+            .filter(|(_, pod)| test(pod))
+            .map(|(id, _)| id)
+            .collect::<Vec<_>>()
+        {
             self.delete_pod(pod, None, why, grace);
         }
     }
@@ -83,8 +118,12 @@ impl Cluster {
     /// The names of the claims that a StatefulSet keeps for one of its pods.
     pub fn claims_of(&self, set: SetId, pod_name: &str) -> Vec<String> {
         let templates = self[self[set].object].doc.list("spec.volumeClaimTemplates");
-        let of_kind = templates.iter().filter(|_| self[set].kind == SetKind::StatefulSet);
-        of_kind.map(|claim| format!("{}-{pod_name}", claim.text("metadata.name"))).collect()
+        let of_kind = templates
+            .iter()
+            .filter(|_| self[set].kind == SetKind::StatefulSet);
+        of_kind
+            .map(|claim| format!("{}-{pod_name}", claim.text("metadata.name")))
+            .collect()
     }
 
     pub fn discard_claims(&mut self, set: SetId, pod: PodId) {

@@ -15,8 +15,15 @@ pub(super) const MAX_REPLICAS: &str = "deployment.kubernetes.io/max-replicas";
 
 /// Annotations that neither pass from a Deployment to its ReplicaSet nor come back on an undo.
 pub fn is_bookkeeping(key: &str) -> bool {
-    [LAST_APPLIED, REVISION, REVISION_HISTORY, DESIRED_REPLICAS, MAX_REPLICAS, "deprecated.deployment.rollback.to"]
-        .contains(&key)
+    [
+        LAST_APPLIED,
+        REVISION,
+        REVISION_HISTORY,
+        DESIRED_REPLICAS,
+        MAX_REPLICAS,
+        "deprecated.deployment.rollback.to",
+    ]
+    .contains(&key)
 }
 
 impl Cluster {
@@ -37,9 +44,12 @@ impl Cluster {
 }
 
 fn overlay_set(doc: &mut Value, set: &Set) {
-    let mut annotate = |key, number: u32| doc.put_key("metadata.annotations", key, number.to_string());
+    let mut annotate =
+        |key, number: u32| doc.put_key("metadata.annotations", key, number.to_string());
     match set.kind {
-        SetKind::Deployment | SetKind::ReplicaSet if set.revision > 0 => annotate(REVISION, set.revision),
+        SetKind::Deployment | SetKind::ReplicaSet if set.revision > 0 => {
+            annotate(REVISION, set.revision)
+        }
         _ => {}
     }
     if let Some((desired, most)) = set.sized_for {
@@ -55,14 +65,23 @@ fn overlay_set(doc: &mut Value, set: &Set) {
 
 fn overlay_node(doc: &mut Value, node: &Node) {
     let taints: Vec<Value> = node.taints.iter().map(|(taint, _)| taint.value()).collect();
-    let sizes = node.allocatable.iter().map(|(name, amount)| (name.clone(), quantity::of(name, *amount)));
+    let sizes = node
+        .allocatable
+        .iter()
+        .map(|(name, amount)| (name.clone(), quantity::of(name, *amount)));
     *doc = object([
         ("apiVersion", "v1".into()),
         ("kind", "Node".into()),
         ("metadata.name", (*node.name).into()),
         ("metadata.labels", from_labels(&node.labels)),
-        ("metadata.annotations", doc.at("metadata.annotations").clone()),
-        ("spec.taints", Some(taints).filter(|taints| !taints.is_empty()).into()),
+        (
+            "metadata.annotations",
+            doc.at("metadata.annotations").clone(),
+        ),
+        (
+            "spec.taints",
+            Some(taints).filter(|taints| !taints.is_empty()).into(),
+        ),
         ("spec.unschedulable", node.cordoned.then_some(true).into()),
         ("status.allocatable", from_labels(&sizes.collect())),
     ]);
@@ -76,7 +95,12 @@ fn pod_document(pod: &Pod) -> Value {
         ("metadata.name", pod.name().into()),
         ("metadata.namespace", (*pod.namespace).into()),
         ("metadata.labels", from_labels(&pod.all_labels())),
-        ("metadata.annotations", pod.annotations.as_deref().map_or_else(inherited, from_labels)),
+        (
+            "metadata.annotations",
+            pod.annotations
+                .as_deref()
+                .map_or_else(inherited, from_labels),
+        ),
         ("spec", pod.template.doc.at("spec").clone()),
     ])
 }

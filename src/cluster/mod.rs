@@ -16,7 +16,9 @@ mod writes;
 
 pub use admission::Usage;
 pub use agenda::{Agenda, Target};
-pub use documents::{CHANGE_CAUSE, HASH_LABEL, LAST_APPLIED, REVISION, holds_a_copy, is_bookkeeping};
+pub use documents::{
+    CHANGE_CAUSE, HASH_LABEL, LAST_APPLIED, REVISION, holds_a_copy, is_bookkeeping,
+};
 pub use node::{Node, NodeHealth, Residents, Topology};
 pub use object::{Autoscaler, Object, Ref, Row};
 pub use pod::{Container, Exit, Naming, Phase, Pod, Prober};
@@ -70,20 +72,34 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn new(behaviours: Rc<Behaviours>) -> Self {
-        let mut cluster = Self { behaviours, ..Self::default() };
+        let mut cluster = Self {
+            behaviours,
+            ..Self::default()
+        };
         for namespace in ["default", "kube-node-lease", "kube-public", "kube-system"] {
             cluster.create_plain("Namespace", "", namespace, object([]));
         }
-        let port = object([("name", "https".into()), ("port", 443.into()), ("protocol", "TCP".into())]);
-        let spec =
-            object([("clusterIP", "10.96.0.1".into()), ("type", "ClusterIP".into()), ("ports", vec![port].into())]);
+        let port = object([
+            ("name", "https".into()),
+            ("port", 443.into()),
+            ("protocol", "TCP".into()),
+        ]);
+        let spec = object([
+            ("clusterIP", "10.96.0.1".into()),
+            ("type", "ClusterIP".into()),
+            ("ports", vec![port].into()),
+        ]);
         cluster.create_plain("Service", "default", "kubernetes", object([("spec", spec)]));
         cluster.log.clear();
         cluster
     }
 
     pub fn record(&mut self, fact: Fact) {
-        self.log.push(Entry { tick: self.tick, at: self.now, fact });
+        self.log.push(Entry {
+            tick: self.tick,
+            at: self.now,
+            fact,
+        });
     }
 
     pub fn record_pod(&mut self, pod: PodId, event: PodEvent) {
@@ -92,14 +108,24 @@ impl Cluster {
 
     pub fn find(&self, kind: &Kind, namespace: &str, name: &str) -> Option<Ref> {
         if kind.is("Pod") {
-            let is_it = |pod: &Pod| name.starts_with(&*pod.stem) && &*pod.namespace == namespace && pod.name() == name;
-            return self.all_pods().find(|(_, pod)| is_it(pod)).map(|(id, _)| Ref::Pod(id));
+            let is_it = |pod: &Pod| {
+                name.starts_with(&*pod.stem) && &*pod.namespace == namespace && pod.name() == name
+            };
+            return self
+                .all_pods()
+                .find(|(_, pod)| is_it(pod))
+                .map(|(id, _)| Ref::Pod(id));
         }
-        self.names.get(&object::key(kind, namespace, name)).copied().map(Ref::Object)
+        self.names
+            .get(&object::key(kind, namespace, name))
+            .copied()
+            .map(Ref::Object)
     }
 
     pub fn object_named(&self, kind: &str, namespace: &str, name: &str) -> Option<&Object> {
-        self.names.get(&object::key(&Kind::named(kind), namespace, name)).map(|id| &self[*id])
+        self.names
+            .get(&object::key(&Kind::named(kind), namespace, name))
+            .map(|id| &self[*id])
     }
 
     pub fn set_named(&self, kind: SetKind, namespace: &str, name: &str) -> Option<SetId> {
@@ -107,25 +133,45 @@ impl Cluster {
     }
 
     pub fn node_named(&self, name: &str) -> Option<NodeId> {
-        if let Row::Node(node) = self.object_named("Node", "", name)?.row { Some(node) } else { None }
+        if let Row::Node(node) = self.object_named("Node", "", name)?.row {
+            Some(node)
+        } else {
+            None
+        }
     }
 
     /// The live objects of a kind, by namespace and then name.
     pub fn objects_of(&self, kind: &Kind) -> Vec<ObjectId> {
         let prefix = format!("{} ", kind.qualified_plural());
-        self.names.range(prefix.clone()..).take_while(|(key, _)| key.starts_with(&prefix)).map(|(_, id)| *id).collect()
+        self.names
+            .range(prefix.clone()..)
+            .take_while(|(key, _)| key.starts_with(&prefix))
+            .map(|(_, id)| *id)
+            .collect()
     }
 
     pub fn all_pods(&self) -> impl Iterator<Item = (PodId, &Pod)> {
-        self.pods.iter().enumerate().filter(|(_, pod)| !pod.gone).map(|(index, pod)| (PodId::at(index), &**pod))
+        self.pods
+            .iter()
+            .enumerate()
+            .filter(|(_, pod)| !pod.gone)
+            .map(|(index, pod)| (PodId::at(index), &**pod))
     }
 
     pub fn all_sets(&self) -> impl Iterator<Item = (SetId, &Set)> {
-        self.sets.iter().enumerate().filter(|(_, set)| !set.gone).map(|(index, set)| (SetId::at(index), set))
+        self.sets
+            .iter()
+            .enumerate()
+            .filter(|(_, set)| !set.gone)
+            .map(|(index, set)| (SetId::at(index), set))
     }
 
     pub fn all_nodes(&self) -> impl Iterator<Item = (NodeId, &Node)> {
-        self.nodes.iter().enumerate().filter(|(_, node)| !node.gone).map(|(index, node)| (NodeId::at(index), node))
+        self.nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| !node.gone)
+            .map(|(index, node)| (NodeId::at(index), node))
     }
 
     /// The set at the top of a chain of owners.
@@ -136,7 +182,10 @@ impl Cluster {
     /// The version whose template the workload asks for now, if it exists yet.
     pub fn newest_version(&self, workload: SetId) -> Option<SetId> {
         let set = &self[workload];
-        set.versions.iter().copied().find(|version| self[*version].template.hash == set.template.hash)
+        set.versions
+            .iter()
+            .copied()
+            .find(|version| self[*version].template.hash == set.template.hash)
     }
 
     /// Every pod of a workload, terminating ones included, oldest first within each owner.

@@ -59,11 +59,16 @@ impl Residents {
 impl Node {
     pub fn capacity(&self, resource: &str) -> Option<i64> {
         let unlimited = ["cpu", "memory", "pods", "ephemeral-storage"].contains(&resource);
-        self.allocatable.get(resource).copied().or(if unlimited { None } else { Some(0) })
+        self.allocatable
+            .get(resource)
+            .copied()
+            .or(if unlimited { None } else { Some(0) })
     }
 
     pub fn has_taint(&self, key: &str, effect: &str) -> bool {
-        self.taints.iter().any(|(taint, _)| taint.key == key && taint.effect == effect)
+        self.taints
+            .iter()
+            .any(|(taint, _)| taint.key == key && taint.effect == effect)
     }
 
     /// Counts a pod in, or with a `sign` of -1 out.
@@ -72,13 +77,22 @@ impl Node {
         self.pod_count = self.pod_count.wrapping_add_signed(sign);
         let alike = |group: &Residents| group.is_like(labels, &pod.template);
         let index = self.residents.iter().position(alike).unwrap_or_else(|| {
-            let (namespace, labels, template) = (pod.namespace.clone(), labels.clone(), pod.template.clone());
-            self.residents.push(Residents { namespace, labels, template, pods: 0, active: 0 });
+            let (namespace, labels, template) =
+                (pod.namespace.clone(), labels.clone(), pod.template.clone());
+            self.residents.push(Residents {
+                namespace,
+                labels,
+                template,
+                pods: 0,
+                active: 0,
+            });
             self.residents.len() - 1
         });
         let group = &mut self.residents[index];
         group.pods = group.pods.wrapping_add_signed(sign);
-        group.active = group.active.wrapping_add_signed(if active { sign } else { 0 });
+        group.active = group
+            .active
+            .wrapping_add_signed(if active { sign } else { 0 });
         if group.pods == 0 {
             self.residents.swap_remove(index);
         }
@@ -86,7 +100,13 @@ impl Node {
 }
 
 impl Cluster {
-    pub fn add_node(&mut self, name: &str, labels: Labels, allocatable: Rc<Resources>, taints: Vec<Taint>) -> NodeId {
+    pub fn add_node(
+        &mut self,
+        name: &str,
+        labels: Labels,
+        allocatable: Rc<Resources>,
+        taints: Vec<Taint>,
+    ) -> NodeId {
         let id = NodeId::at(self.nodes.len());
         let object = self.add_object(Kind::named("Node"), "", name, Rc::default(), Row::Node(id));
         self.nodes.push(Node {
@@ -119,12 +139,18 @@ impl Cluster {
         let (mut numbers, mut of_node) = (BTreeMap::<&str, u32>::default(), Vec::new());
         for node in &self.nodes {
             let name = node.labels.value(label).filter(|_| !node.gone);
-            let number = name.map(|name| numbers.get(name).copied().unwrap_or(numbers.len() as u32));
+            let number =
+                name.map(|name| numbers.get(name).copied().unwrap_or(numbers.len() as u32));
             numbers.extend(name.zip(number));
             of_node.push(number);
         }
-        let topology = Rc::new(Topology { domains: numbers.len(), of_node });
-        self.topologies.borrow_mut().insert(label.to_owned(), topology.clone());
+        let topology = Rc::new(Topology {
+            domains: numbers.len(),
+            of_node,
+        });
+        self.topologies
+            .borrow_mut()
+            .insert(label.to_owned(), topology.clone());
         topology
     }
 
@@ -132,7 +158,11 @@ impl Cluster {
         self.topologies.take();
         self.scheduler_due = true;
         for set in &self.daemon_sets {
-            self.sets[set.index()].notes.slots.touched_slots.push(id.index());
+            self.sets[set.index()]
+                .notes
+                .slots
+                .touched_slots
+                .push(id.index());
             self.agenda.enqueue(*set);
         }
     }

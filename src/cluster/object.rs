@@ -43,11 +43,18 @@ pub struct Autoscaler {
 
 impl Object {
     pub fn set(&self) -> Option<SetId> {
-        if let Row::Set(set) = self.row { Some(set) } else { None }
+        if let Row::Set(set) = self.row {
+            Some(set)
+        } else {
+            None
+        }
     }
 }
 
 pub(super) fn key(kind: &Kind, namespace: &str, name: &str) -> String {
-    let (dot, namespace) = (if kind.group.is_empty() { "" } else { "." }, if kind.namespaced { namespace } else { "" });
+    let (dot, namespace) = (
+        if kind.group.is_empty() { "" } else { "." },
+        if kind.namespaced { namespace } else { "" },
+    );
     [&kind.plural, dot, &kind.group, " ", namespace, " ", name].concat()
 }

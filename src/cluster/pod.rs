@@ -72,10 +72,18 @@ pub struct Container {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
     Waiting,
-    PullFailed { since: Millis },
+    PullFailed {
+        since: Millis,
+    },
     Running,
-    Stopping { sigterm: Millis, exit: Millis, killed: bool },
-    BackOff { until: Millis },
+    Stopping {
+        sigterm: Millis,
+        exit: Millis,
+        killed: bool,
+    },
+    BackOff {
+        until: Millis,
+    },
     Done,
 }
 
@@ -127,7 +135,9 @@ impl Container {
         match (self.phase, self.last_exit) {
             (Phase::PullFailed { since }, _) if now < since + 2 * SECOND => Some("ErrImagePull"),
             (Phase::PullFailed { .. }, _) => Some("ImagePullBackOff"),
-            (Phase::BackOff { .. }, Some(exit)) if now >= exit.at + 2 * SECOND => Some("CrashLoopBackOff"),
+            (Phase::BackOff { .. }, Some(exit)) if now >= exit.at + 2 * SECOND => {
+                Some("CrashLoopBackOff")
+            }
             (Phase::BackOff { .. } | Phase::Done, Some(exit)) => Some(exit.reason()),
             _ => None,
         }
@@ -145,13 +155,24 @@ impl Exit {
 }
 
 impl Pod {
-    pub fn new(namespace: Rc<str>, stem: Rc<str>, template: Rc<Template>, labels: Rc<Labels>, now: Millis) -> Self {
+    pub fn new(
+        namespace: Rc<str>,
+        stem: Rc<str>,
+        template: Rc<Template>,
+        labels: Rc<Labels>,
+        now: Millis,
+    ) -> Self {
         Self {
             namespace,
             stem,
             naming: Naming::Exact,
             deletion_cost: template.deletion_cost,
-            containers: template.behaviours.iter().copied().map(Container::new).collect(),
+            containers: template
+                .behaviours
+                .iter()
+                .copied()
+                .map(Container::new)
+                .collect(),
             template,
             labels,
             annotations: None,
@@ -192,7 +213,11 @@ impl Pod {
     }
 
     pub fn ordinal(&self) -> Option<u32> {
-        if let Naming::Ordinal(ordinal) = self.naming { Some(ordinal) } else { None }
+        if let Naming::Ordinal(ordinal) = self.naming {
+            Some(ordinal)
+        } else {
+            None
+        }
     }
 
     /// With those that a StatefulSet gives each pod of its own.
@@ -215,7 +240,9 @@ impl Pod {
 
     /// Whether its phase has left Pending: every regular container has run.
     pub fn has_started(&self) -> bool {
-        self.containers[self.template.spec.main..].iter().all(|container| container.started.is_some())
+        self.containers[self.template.spec.main..]
+            .iter()
+            .all(|container| container.started.is_some())
     }
 
     pub fn main(&self) -> &Container {
@@ -223,7 +250,10 @@ impl Pod {
     }
 
     pub fn restarts(&self) -> u32 {
-        self.containers.iter().map(|container| container.restarts).sum()
+        self.containers
+            .iter()
+            .map(|container| container.restarts)
+            .sum()
     }
 
     /// The first init container or sidecar that holds the others back.
@@ -232,13 +262,17 @@ impl Pod {
             Role::Init => self.containers[*index].phase != Phase::Done,
             _ => !self.containers[*index].startup.passing,
         };
-        (0..self.template.spec.main).find(holds).filter(|_| self.main().started.is_none())
+        (0..self.template.spec.main)
+            .find(holds)
+            .filter(|_| self.main().started.is_none())
     }
 
     /// The STATUS column of `kubectl get pods`.
     pub fn status(&self, now: Millis) -> String {
         let main = self.template.spec.main;
-        let trouble = self.containers[main..].iter().find_map(|container| container.trouble(now));
+        let trouble = self.containers[main..]
+            .iter()
+            .find_map(|container| container.trouble(now));
         match (self.initialising(), trouble) {
             _ if self.deleted.is_some() => "Terminating".to_owned(),
             _ if self.node.is_none() => "Pending".to_owned(),
@@ -248,18 +282,33 @@ impl Pod {
             },
             (_, Some(reason)) => reason.to_owned(),
             _ if self.has_started() => "Running".to_owned(),
-            _ => if main > 0 { "PodInitializing" } else { "ContainerCreating" }.to_owned(),
+            _ => if main > 0 {
+                "PodInitializing"
+            } else {
+                "ContainerCreating"
+            }
+            .to_owned(),
         }
     }
 
     pub fn look(&self) -> Look {
         let standing = match self {
             Self { gone: true, .. } => Standing::Absent,
-            Self { deleted: Some(_), .. } => Standing::Terminating,
-            Self { available: true, .. } => Standing::Available,
+            Self {
+                deleted: Some(_), ..
+            } => Standing::Terminating,
+            Self {
+                available: true, ..
+            } => Standing::Available,
             _ => Standing::NotAvailable,
         };
         let app = if self.gone { App::Gone } else { self.app };
-        Look { workload: self.workload, version: self.version, standing, ready: self.is_ready() && !self.gone, app }
+        Look {
+            workload: self.workload,
+            version: self.version,
+            standing,
+            ready: self.is_ready() && !self.gone,
+            app,
+        }
     }
 }

@@ -4,7 +4,8 @@ use super::agenda::grown;
 use super::{Cluster, Naming, Pod, Tally, Target};
 use crate::api::{SetKind, Strategy};
 use crate::model::{
-    App, Fact, Labels, Look, Millis, NodeId, PodEvent, PodId, PodRefusal, Removal, SetId, Standing, random,
+    App, Fact, Labels, Look, Millis, NodeId, PodEvent, PodId, PodRefusal, Removal, SetId, Standing,
+    random,
 };
 use std::rc::Rc;
 
@@ -27,19 +28,36 @@ impl Footprint {
         }
         let details = (pod.has_started(), pod.restarts(), pod.deletion_cost);
         let labels = Some(pod.labels.clone());
-        Self { look: pod.look(), owner: pod.owner, node: pod.node, labels, available: pod.available, details }
+        Self {
+            look: pod.look(),
+            owner: pod.owner,
+            node: pod.node,
+            labels,
+            available: pod.available,
+            details,
+        }
     }
 
     fn is_active(&self) -> bool {
-        matches!(self.look.standing, Standing::Available | Standing::NotAvailable)
+        matches!(
+            self.look.standing,
+            Standing::Available | Standing::NotAvailable
+        )
     }
 
     fn count(&self, tally: &mut Tally, sign: i32) {
         let counters = match self.is_active() {
             true => [&mut tally.active, &mut tally.ready, &mut tally.available],
-            false => [&mut tally.terminating, &mut tally.terminating_ready, &mut tally.terminating_available],
+            false => [
+                &mut tally.terminating,
+                &mut tally.terminating_ready,
+                &mut tally.terminating_available,
+            ],
         };
-        for (counter, counts) in counters.into_iter().zip([true, self.look.ready, self.available]) {
+        for (counter, counts) in counters
+            .into_iter()
+            .zip([true, self.look.ready, self.available])
+        {
             *counter = counter.wrapping_add_signed(if counts { sign } else { 0 });
         }
     }
@@ -55,13 +73,35 @@ impl Cluster {
         pinned: Option<NodeId>,
     ) -> Result<PodId, PodRefusal> {
         let (set, source, workload) = (&self[owner], &self[version], self.workload_of(owner));
-        let (template, labels, serial) = (source.template.clone(), source.pod_labels.clone(), source.pods_created);
-        let mut pod = Pod::new(set.namespace.clone(), set.name.clone(), template, labels, self.now);
-        pod.naming = ordinal.map_or(Naming::Generated { seed: set.seed, serial: set.pods_created }, Naming::Ordinal);
+        let (template, labels, serial) = (
+            source.template.clone(),
+            source.pod_labels.clone(),
+            source.pods_created,
+        );
+        let mut pod = Pod::new(
+            set.namespace.clone(),
+            set.name.clone(),
+            template,
+            labels,
+            self.now,
+        );
+        pod.naming = ordinal.map_or(
+            Naming::Generated {
+                seed: set.seed,
+                serial: set.pods_created,
+            },
+            Naming::Ordinal,
+        );
         (pod.owner, pod.version, pod.workload) = (Some(owner), Some(version), Some(workload));
-        (pod.birth, pod.pinned, pod.replaces) = (Some((version, serial)), pinned, self[workload].notes.vacancies > 0);
+        (pod.birth, pod.pinned, pod.replaces) = (
+            Some((version, serial)),
+            pinned,
+            self[workload].notes.vacancies > 0,
+        );
         for container in &mut pod.containers {
-            container.behaviour = container.behaviour.for_pod(random::mix(source.seed, self.behaviours.seed), serial);
+            container.behaviour = container
+                .behaviour
+                .for_pod(random::mix(source.seed, self.behaviours.seed), serial);
         }
         let id = self.add_pod(pod)?;
         self[owner].pods_created += 1;
@@ -90,10 +130,17 @@ impl Cluster {
     }
 
     /// Starts a pod's graceful end. `grace` overrides the pod's own period.
-    pub fn delete_pod(&mut self, id: PodId, by: Option<SetId>, why: Removal, grace: Option<Millis>) {
+    pub fn delete_pod(
+        &mut self,
+        id: PodId,
+        by: Option<SetId>,
+        why: Removal,
+        grace: Option<Millis>,
+    ) {
         let (pod, now) = (&self[id], self.now);
         if pod.is_active() {
-            let (deadline, workload) = (now + grace.unwrap_or(pod.template.spec.grace), pod.workload);
+            let (deadline, workload) =
+                (now + grace.unwrap_or(pod.template.spec.grace), pod.workload);
             self.update_pod(id, &mut |pod| pod.deleted = Some((now, deadline)));
             self.record_pod(id, PodEvent::Deleted { by, why });
             self.agenda.no_later_than(Target::Pod(id), now, true);
@@ -115,9 +162,13 @@ impl Cluster {
         self.scheduler_due |= !self.unscheduled.is_empty();
         let pod = self.pods[id.index()].clone();
         for claim in &pod.template.spec.claims {
-            self.mounts.entry(format!("{}/{claim}", pod.namespace)).or_default().retain(|user| *user != id);
+            self.mounts
+                .entry(format!("{}/{claim}", pod.namespace))
+                .or_default()
+                .retain(|user| *user != id);
             for waiting in std::mem::take(&mut self.awaiting_volumes) {
-                self.agenda.no_later_than(Target::Pod(waiting), self.now, true);
+                self.agenda
+                    .no_later_than(Target::Pod(waiting), self.now, true);
             }
         }
     }
@@ -125,7 +176,9 @@ impl Cluster {
     /// Gives a pod to an owner and one of its versions, or to nobody.
     pub fn set_pod_owner(&mut self, id: PodId, owner: Option<SetId>, version: Option<SetId>) {
         let workload = owner.map(|owner| self.workload_of(owner));
-        self.update_pod(id, &mut |pod| (pod.owner, pod.version, pod.workload) = (owner, version, workload));
+        self.update_pod(id, &mut |pod| {
+            (pod.owner, pod.version, pod.workload) = (owner, version, workload)
+        });
         // Its minReadySeconds is its owner's.
         self.agenda.no_later_than(Target::Pod(id), self.now, true);
     }
@@ -143,18 +196,30 @@ impl Cluster {
         if after == *before {
             return;
         }
-        if let Some(labels) = after.labels.clone().filter(|_| before.labels != after.labels) {
+        if let Some(labels) = after
+            .labels
+            .clone()
+            .filter(|_| before.labels != after.labels)
+        {
             self.record(Fact::Relabelled { pod: id, labels });
         }
         if before.look != after.look {
-            self.record(Fact::Look { pod: id, look: self[id].look() });
+            self.record(Fact::Look {
+                pod: id,
+                look: self[id].look(),
+            });
         }
-        let moved =
-            (before.node, before.is_active()) != (after.node, after.is_active()) || before.labels != after.labels;
+        let moved = (before.node, before.is_active()) != (after.node, after.is_active())
+            || before.labels != after.labels;
         for (print, sign) in [(before, -1), (&after, 1)] {
             self.count(print, sign);
             if let (true, Some(node), Some(labels)) = (moved, print.node, &print.labels) {
-                self.nodes[node.index()].host(&self.pods[id.index()], labels, print.is_active(), sign);
+                self.nodes[node.index()].host(
+                    &self.pods[id.index()],
+                    labels,
+                    print.is_active(),
+                    sign,
+                );
             }
         }
         if before.owner != after.owner || before.labels != after.labels {
@@ -164,7 +229,14 @@ impl Cluster {
     }
 
     fn count(&mut self, print: &Footprint, sign: i32) {
-        let Look { workload: Some(workload), version, .. } = print.look else { return };
+        let Look {
+            workload: Some(workload),
+            version,
+            ..
+        } = print.look
+        else {
+            return;
+        };
         print.count(&mut self[workload].tally, sign);
         if let Some(version) = version.filter(|version| *version != workload) {
             print.count(&mut self[version].tally, sign);
@@ -194,8 +266,12 @@ impl Cluster {
     /// Wakes the pod's owner to check it, or every set that might adopt it.
     fn invite_claims(&mut self, id: PodId, owner: Option<SetId>) {
         let pod = &self[id];
-        let wants = |set: &super::Set| set.namespace == pod.namespace && set.spec.selector.matches(&pod.labels);
-        let sets = self.all_sets().filter(|(set_id, set)| owner.map_or_else(|| wants(set), |owner| owner == *set_id));
+        let wants = |set: &super::Set| {
+            set.namespace == pod.namespace && set.spec.selector.matches(&pod.labels)
+        };
+        let sets = self
+            .all_sets()
+            .filter(|(set_id, set)| owner.map_or_else(|| wants(set), |owner| owner == *set_id));
         for set in sets.map(|(set, _)| set).collect::<Vec<_>>() {
             self[set].notes.must_claim = true;
             self.agenda.enqueue(set);
@@ -204,14 +280,27 @@ impl Cluster {
 
     fn wake_owners(&mut self, id: PodId, before: &Footprint, after: &Footprint) {
         let shown = |print: &Footprint| {
-            (print.owner, print.node, print.is_active(), print.look.ready, print.details, print.labels.is_some())
+            (
+                print.owner,
+                print.node,
+                print.is_active(),
+                print.look.ready,
+                print.details,
+                print.labels.is_some(),
+            )
         };
-        let status_changed =
-            shown(before) != shown(after) || before.look.app != after.look.app && after.look.app == App::Crashed;
+        let status_changed = shown(before) != shown(after)
+            || before.look.app != after.look.app && after.look.app == App::Crashed;
         if !status_changed && before.available == after.available {
             return;
         }
-        for owner in [before.owner.filter(|_| before.owner != after.owner), after.owner].into_iter().flatten() {
+        for owner in [
+            before.owner.filter(|_| before.owner != after.owner),
+            after.owner,
+        ]
+        .into_iter()
+        .flatten()
+        {
             let set = &mut self.sets[owner.index()];
             if set.kind != SetKind::ReplicaSet {
                 set.notes.slots.touched_pods.push(id);
@@ -222,9 +311,17 @@ impl Cluster {
             if status_changed || set.kind == SetKind::ReplicaSet {
                 self.agenda.enqueue(owner);
             }
-            if set.kind == SetKind::DaemonSet && set.spec.min_ready > 0 && after.look.ready && !before.look.ready {
+            if set.kind == SetKind::DaemonSet
+                && set.spec.min_ready > 0
+                && after.look.ready
+                && !before.look.ready
+            {
                 let awaited = self.pods[id.index()].readiness_losses < 3;
-                self.agenda.no_later_than(Target::Set(owner), self.now + set.spec.min_ready + 1000, awaited);
+                self.agenda.no_later_than(
+                    Target::Set(owner),
+                    self.now + set.spec.min_ready + 1000,
+                    awaited,
+                );
             }
         }
         if let (Some(workload), None) = (before.look.workload, &after.labels)

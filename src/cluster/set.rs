@@ -131,11 +131,20 @@ impl Status {
 impl Set {
     /// `deployment/web`, with `-n` if it needs one: how a command names it.
     pub fn argument(&self) -> String {
-        format!("{}/{}{}", self.kind.name().to_ascii_lowercase(), self.name, self.namespace_flag())
+        format!(
+            "{}/{}{}",
+            self.kind.name().to_ascii_lowercase(),
+            self.name,
+            self.namespace_flag()
+        )
     }
 
     pub fn namespace_flag(&self) -> String {
-        if &*self.namespace == "default" { String::new() } else { format!(" -n {}", self.namespace) }
+        if &*self.namespace == "default" {
+            String::new()
+        } else {
+            format!(" -n {}", self.namespace)
+        }
     }
 
     /// Whether nothing owns it, so that it stands on the stage in its own right.

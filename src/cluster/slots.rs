@@ -32,7 +32,8 @@ impl Slots {
             let (word, bit) = (grown(&mut self.members[flag], slot / 64), 1 << (slot % 64));
             if (*word & bit != 0) != *wanted {
                 *word ^= bit;
-                self.counts[flag] = self.counts[flag].wrapping_add_signed(if *wanted { 1 } else { -1 });
+                self.counts[flag] =
+                    self.counts[flag].wrapping_add_signed(if *wanted { 1 } else { -1 });
             }
         }
     }

@@ -34,14 +34,28 @@ impl Behaviours {
         let of_version = file.and_then(|file| self.by_file.get(file));
         let mut all = Vec::new();
         for container in &spec.containers {
-            let applies =
-                |rule: &&BehaviourSpec| *rule.container.as_ref().unwrap_or(&spec.app().name) == container.name;
-            let rules = [self.by_image.get("*"), self.by_image.get(&container.image), of_version.filter(applies)];
-            all.push(rules.into_iter().flatten().fold(Behaviour::default(), Behaviour::with));
+            let applies = |rule: &&BehaviourSpec| {
+                *rule.container.as_ref().unwrap_or(&spec.app().name) == container.name
+            };
+            let rules = [
+                self.by_image.get("*"),
+                self.by_image.get(&container.image),
+                of_version.filter(applies),
+            ];
+            all.push(
+                rules
+                    .into_iter()
+                    .flatten()
+                    .fold(Behaviour::default(), Behaviour::with),
+            );
         }
-        let first_init = spec.containers.iter().position(|container| container.role == Role::Init);
+        let first_init = spec
+            .containers
+            .iter()
+            .position(|container| container.role == Role::Init);
         if let (Some(init), Fault::InitFails) = (first_init, all[spec.main].fault) {
-            (all[init].fault, all[init].fault_share) = (Fault::InitFails, all[spec.main].fault_share);
+            (all[init].fault, all[init].fault_share) =
+                (Fault::InitFails, all[spec.main].fault_share);
         }
         all
     }
@@ -106,13 +120,35 @@ impl Cluster {
         let labels = doc.labels("metadata.labels");
         let spec = PodSpec::read(doc.at("spec"), &labels);
         let same_images = |other: &&Template| {
-            other.spec.containers.iter().map(|c| &c.image).eq(spec.containers.iter().map(|c| &c.image))
+            other
+                .spec
+                .containers
+                .iter()
+                .map(|c| &c.image)
+                .eq(spec.containers.iter().map(|c| &c.image))
         };
-        let file = file.or_else(|| previous.filter(same_images)?.file.as_ref()).cloned();
-        self.has_anti_affinity |= spec.placement.neighbours.iter().any(|rule| rule.wish == Wish::Apart);
+        let file = file
+            .or_else(|| previous.filter(same_images)?.file.as_ref())
+            .cloned();
+        self.has_anti_affinity |= spec
+            .placement
+            .neighbours
+            .iter()
+            .any(|rule| rule.wish == Wish::Apart);
         let behaviours = self.behaviours.of(&spec, file.as_deref());
-        let deletion_cost = doc.at("metadata.annotations")[super::pod::DELETION_COST].text("").parse().unwrap_or(0);
-        let template = Rc::new(Template { doc, hash, labels, spec, deletion_cost, behaviours, file });
+        let deletion_cost = doc.at("metadata.annotations")[super::pod::DELETION_COST]
+            .text("")
+            .parse()
+            .unwrap_or(0);
+        let template = Rc::new(Template {
+            doc,
+            hash,
+            labels,
+            spec,
+            deletion_cost,
+            behaviours,
+            file,
+        });
         self.templates.insert(hash, template.clone());
         template
     }

@@ -14,10 +14,17 @@ impl Cluster {
     /// Makes the ReplicaSet or ControllerRevision for a workload's template.
     pub fn create_version(&mut self, workload: SetId, revision: u32) -> SetId {
         let (set, source) = (&self[workload], self[self[workload].object].doc.clone());
-        let kind = if set.kind == SetKind::Deployment { SetKind::ReplicaSet } else { SetKind::ControllerRevision };
+        let kind = if set.kind == SetKind::Deployment {
+            SetKind::ReplicaSet
+        } else {
+            SetKind::ControllerRevision
+        };
         let seed = set.template.name_seed();
         let hashes = (0..).map(|collisions| random::template_hash(seed.wrapping_add(collisions)));
-        let is_free = |hash: &String| self.set_named(kind, &set.namespace, &format!("{}-{hash}", set.name)).is_none();
+        let is_free = |hash: &String| {
+            self.set_named(kind, &set.namespace, &format!("{}-{hash}", set.name))
+                .is_none()
+        };
         let hash = hashes.into_iter().find(is_free).unwrap_or_default();
         let name = format!("{}-{hash}", set.name);
         let mut labels = set.template.labels.clone();
@@ -28,7 +35,11 @@ impl Cluster {
         };
         let mut doc = object([("metadata.labels", from_labels(&labels))]);
         identify(&mut doc, &Kind::named(kind.name()), &set.namespace, &name);
-        let mut spec = WorkloadSpec { paused: false, strategy: crate::api::Strategy::OnDelete, ..(*set.spec).clone() };
+        let mut spec = WorkloadSpec {
+            paused: false,
+            strategy: crate::api::Strategy::OnDelete,
+            ..(*set.spec).clone()
+        };
         if kind == SetKind::ReplicaSet {
             doc.put("spec.template", set.template.doc.clone());
             doc.put("spec.template.metadata.labels", from_labels(&labels));
@@ -36,7 +47,12 @@ impl Cluster {
             doc.put_key("spec.selector.matchLabels", HASH_LABEL, hash.as_str());
             spec.selector.0.push(Requirement::equals(HASH_LABEL, &hash));
         }
-        let id = self.add_set(kind, doc, set.template.clone(), random::mix(set.seed, revision.into()));
+        let id = self.add_set(
+            kind,
+            doc,
+            set.template.clone(),
+            random::mix(set.seed, revision.into()),
+        );
         let version = &mut self[id];
         (version.pod_labels, version.spec) = (Rc::new(labels), Rc::new(spec));
         (version.origin, version.generation) = (Some((workload, revision)), 1);
@@ -47,10 +63,17 @@ impl Cluster {
 
     /// Copies a workload's annotations and minReadySeconds to its newest version.
     pub fn inherit(&mut self, workload: SetId, version: SetId) {
-        let (source, min_ready) = (self[self[workload].object].doc.clone(), self[workload].spec.min_ready);
+        let (source, min_ready) = (
+            self[self[workload].object].doc.clone(),
+            self[workload].spec.min_ready,
+        );
         let is_replica_set = self[version].kind == SetKind::ReplicaSet;
         let doc = self.doc_mut(self[version].object);
-        for (key, value) in source.entries("metadata.annotations").into_iter().filter(|(key, _)| !is_bookkeeping(key)) {
+        for (key, value) in source
+            .entries("metadata.annotations")
+            .into_iter()
+            .filter(|(key, _)| !is_bookkeeping(key))
+        {
             doc.put_key("metadata.annotations", key, value.clone());
         }
         if is_replica_set {
@@ -58,12 +81,19 @@ impl Cluster {
                 Value::Null => drop(doc.take_at("spec.minReadySeconds")),
                 seconds => doc.put("spec.minReadySeconds", seconds.clone()),
             }
-            self.set_spec(version, WorkloadSpec { min_ready, ..(*self[version].spec).clone() });
+            self.set_spec(
+                version,
+                WorkloadSpec {
+                    min_ready,
+                    ..(*self[version].spec).clone()
+                },
+            );
         }
     }
 
     pub fn renumber(&mut self, workload: SetId, version: SetId, revision: u32) {
-        let was = Some(std::mem::replace(&mut self[version].revision, revision)).filter(|was| *was > 0);
+        let was =
+            Some(std::mem::replace(&mut self[version].revision, revision)).filter(|was| *was > 0);
         if let (Some(was), SetKind::ReplicaSet) = (was, self[version].kind) {
             let doc = self.doc_mut(self[version].object);
             let earlier = doc.at("metadata.annotations")[REVISION_HISTORY].owned("");
@@ -73,7 +103,12 @@ impl Cluster {
             }
             doc.put_key("metadata.annotations", REVISION_HISTORY, history);
         }
-        self.record(Fact::Revised { workload, version, revision, was });
+        self.record(Fact::Revised {
+            workload,
+            version,
+            revision,
+            was,
+        });
     }
 
     pub fn set_version_owner(&mut self, version: SetId, owner: Option<SetId>) {
@@ -86,6 +121,7 @@ impl Cluster {
             let versions = Rc::make_mut(&mut self[owner].versions);
             versions.insert(versions.partition_point(|other| *other < version), version);
         }
-        pods.into_iter().for_each(|pod| self.set_pod_owner(pod, Some(version), Some(version)));
+        pods.into_iter()
+            .for_each(|pod| self.set_pod_owner(pod, Some(version), Some(version)));
     }
 }

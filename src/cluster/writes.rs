@@ -6,7 +6,9 @@ use super::{Autoscaler, Cluster, Object, Pod, REVISION, Ref, Row, Set, Target};
 use crate::api::json::object;
 use crate::api::placement::{Taint, UNSCHEDULABLE};
 use crate::api::{Json, Kind, SetKind, WorkloadSpec, quantity};
-use crate::model::{Change, Fact, Labels, NodeId, ObjectId, PodEvent, PodId, PodRefusal, SetId, limits, random};
+use crate::model::{
+    Change, Fact, Labels, NodeId, ObjectId, PodEvent, PodId, PodRefusal, SetId, limits, random,
+};
 use serde_json::Value;
 use std::rc::Rc;
 
@@ -48,7 +50,10 @@ impl Cluster {
             match self[id].row {
                 Row::Set(set) => change = self.write_set(set, &doc, before.as_ref(), file),
                 Row::Node(node) => self.write_node(node, &doc),
-                Row::Autoscaler(index) => self.agenda.no_later_than(Target::Autoscaler(index), self.now, true),
+                Row::Autoscaler(index) => {
+                    self.agenda
+                        .no_later_than(Target::Autoscaler(index), self.now, true)
+                }
                 Row::None => (self.scheduler_due, ()) = (true, self.await_retries()),
             }
             Rc::make_mut(&mut self.objects[id.index()]).doc = Rc::new(doc);
@@ -57,9 +62,20 @@ impl Cluster {
         Ok(change)
     }
 
-    pub(super) fn record_write(&mut self, object: ObjectId, change: Change, file: Option<&Rc<str>>) {
+    pub(super) fn record_write(
+        &mut self,
+        object: ObjectId,
+        change: Change,
+        file: Option<&Rc<str>>,
+    ) {
         let (set, doc) = (self[object].set(), self[object].doc.clone());
-        self.record(Fact::Wrote { object, set, change, doc, file: file.cloned() });
+        self.record(Fact::Wrote {
+            object,
+            set,
+            change,
+            doc,
+            file: file.cloned(),
+        });
     }
 
     /// Creates an object that the cluster itself makes, and that needs no admission.
@@ -83,7 +99,15 @@ impl Cluster {
         let id = ObjectId::at(self.objects.len());
         Rc::make_mut(&mut self.names).insert(super::object::key(&kind, namespace, name), id);
         let (namespace, name) = (namespace.into(), name.into());
-        self.objects.push(Rc::new(Object { kind, namespace, name, doc, created: self.now, gone: false, row }));
+        self.objects.push(Rc::new(Object {
+            kind,
+            namespace,
+            name,
+            doc,
+            created: self.now,
+            gone: false,
+            row,
+        }));
         id
     }
 
@@ -98,7 +122,11 @@ impl Cluster {
             return self[set].object;
         }
         let is_autoscaler = kind.is("HorizontalPodAutoscaler");
-        let row = if is_autoscaler { Row::Autoscaler(self.autoscalers.len() as u32) } else { Row::None };
+        let row = if is_autoscaler {
+            Row::Autoscaler(self.autoscalers.len() as u32)
+        } else {
+            Row::None
+        };
         let id = self.add_object(kind.clone(), namespace, name, Rc::default(), row);
         if is_autoscaler {
             self.autoscalers.push(Autoscaler {
@@ -115,12 +143,28 @@ impl Cluster {
         id
     }
 
-    pub(super) fn add_set(&mut self, kind: SetKind, doc: Value, template: Rc<super::Template>, seed: u64) -> SetId {
+    pub(super) fn add_set(
+        &mut self,
+        kind: SetKind,
+        doc: Value,
+        template: Rc<super::Template>,
+        seed: u64,
+    ) -> SetId {
         let (id, doc) = (SetId::at(self.sets.len()), Rc::new(doc));
         let (namespace, name) = (doc.text("metadata.namespace"), doc.text("metadata.name"));
         // A set made again under the same name must not name its pods as the first did.
-        let incarnation = self.sets.iter().filter(|set| set.gone && &*set.name == name).count();
-        let object = self.add_object(Kind::named(kind.name()), namespace, name, doc.clone(), Row::Set(id));
+        let incarnation = self
+            .sets
+            .iter()
+            .filter(|set| set.gone && &*set.name == name)
+            .count();
+        let object = self.add_object(
+            Kind::named(kind.name()),
+            namespace,
+            name,
+            doc.clone(),
+            Row::Set(id),
+        );
         self.sets.push(Set {
             kind,
             object,
@@ -152,14 +196,24 @@ impl Cluster {
         id
     }
 
-    fn write_set(&mut self, id: SetId, doc: &Value, before: Option<&Value>, file: Option<&Rc<str>>) -> Change {
+    fn write_set(
+        &mut self,
+        id: SetId,
+        doc: &Value,
+        before: Option<&Value>,
+        file: Option<&Rc<str>>,
+    ) -> Change {
         let old = self[id].template.clone();
         let kind = self[id].kind;
         if kind == SetKind::ControllerRevision {
             return Change::Settings;
         }
         let template = self.intern(doc.at("spec.template"), file, Some(&old));
-        let (spec, replicas, set) = (WorkloadSpec::read(kind, doc), doc.number("spec.replicas"), &mut self[id]);
+        let (spec, replicas, set) = (
+            WorkloadSpec::read(kind, doc),
+            doc.number("spec.replicas"),
+            &mut self[id],
+        );
         let change = match before {
             None => Change::Created,
             _ if template.hash != old.hash => Change::Template,
@@ -170,17 +224,26 @@ impl Cluster {
                     Change::Resumed
                 }
             }
-            _ if replicas != set.replicas && kind != SetKind::DaemonSet => {
-                Change::Scaled { from: set.replicas, to: replicas }
-            }
+            _ if replicas != set.replicas && kind != SetKind::DaemonSet => Change::Scaled {
+                from: set.replicas,
+                to: replicas,
+            },
             _ => Change::Settings,
         };
         let differs = |path: &str| before.is_none_or(|before| before.at(path) != doc.at(path));
-        set.generation += u32::from(differs("spec") || kind == SetKind::Deployment && differs("metadata.annotations"));
-        set.notes.rolling |= matches!(change, Change::Created | Change::Template) || differs("spec.replicas");
+        set.generation += u32::from(
+            differs("spec") || kind == SetKind::Deployment && differs("metadata.annotations"),
+        );
+        set.notes.rolling |=
+            matches!(change, Change::Created | Change::Template) || differs("spec.replicas");
         set.notes.slots = Default::default();
         if kind == SetKind::ReplicaSet {
-            let annotated = |key: &str| doc.at("metadata.annotations")[key].text("").parse::<u32>().ok();
+            let annotated = |key: &str| {
+                doc.at("metadata.annotations")[key]
+                    .text("")
+                    .parse::<u32>()
+                    .ok()
+            };
             set.revision = annotated(REVISION).unwrap_or(0).min(i32::MAX as u32);
             set.sized_for = annotated(DESIRED_REPLICAS).zip(annotated(MAX_REPLICAS));
         }
@@ -194,14 +257,22 @@ impl Cluster {
         if kind == SetKind::ReplicaSet {
             self.invite_deployments(id);
         }
-        (0..self.autoscalers.len()).for_each(|index| self.agenda.await_timer(Target::Autoscaler(index as u32)));
+        (0..self.autoscalers.len())
+            .for_each(|index| self.agenda.await_timer(Target::Autoscaler(index as u32)));
         change
     }
 
     /// Wakes the Deployments that own a ReplicaSet, or might want to.
     pub fn invite_deployments(&mut self, replica_set: SetId) {
-        let near = |set: &Set| set.kind == SetKind::Deployment && set.namespace == self[replica_set].namespace;
-        for deployment in self.all_sets().filter(|(_, set)| near(set)).map(|(id, _)| id).collect::<Vec<_>>() {
+        let near = |set: &Set| {
+            set.kind == SetKind::Deployment && set.namespace == self[replica_set].namespace
+        };
+        for deployment in self
+            .all_sets()
+            .filter(|(_, set)| near(set))
+            .map(|(id, _)| id)
+            .collect::<Vec<_>>()
+        {
             self[deployment].notes.must_claim = true;
             self.agenda.enqueue(deployment);
         }
@@ -210,7 +281,9 @@ impl Cluster {
     pub(super) fn set_spec(&mut self, id: SetId, spec: WorkloadSpec) {
         if spec.min_ready != self[id].spec.min_ready {
             let (pods, now) = (&self.sets[id.index()].pods, self.now);
-            pods.iter().copied().for_each(|pod| self.agenda.no_later_than(Target::Pod(pod), now, true));
+            pods.iter()
+                .copied()
+                .for_each(|pod| self.agenda.no_later_than(Target::Pod(pod), now, true));
         }
         self[id].spec = Rc::new(spec);
     }
@@ -225,20 +298,40 @@ impl Cluster {
         taints.retain(|taint| taint.key != UNSCHEDULABLE);
         taints.extend(cordoned.then(|| Taint::bare(UNSCHEDULABLE, "NoSchedule")));
         self.update_node(id, &mut |node| {
-            let since =
-                |taint: &Taint| node.taints.iter().find(|(old, _)| old == taint).map_or(now, |(_, since)| *since);
-            node.taints = taints.iter().map(|taint| (taint.clone(), since(taint))).collect();
+            let since = |taint: &Taint| {
+                node.taints
+                    .iter()
+                    .find(|(old, _)| old == taint)
+                    .map_or(now, |(_, since)| *since)
+            };
+            node.taints = taints
+                .iter()
+                .map(|taint| (taint.clone(), since(taint)))
+                .collect();
             node.labels = Rc::new(doc.labels("metadata.labels"));
             node.allocatable = Rc::new(quantity::resources(doc.at("status.allocatable")));
             node.cordoned = cordoned;
         });
     }
 
-    fn create_bare_pod(&mut self, doc: &Value, file: Option<&Rc<str>>) -> Result<Change, WriteRefusal> {
+    fn create_bare_pod(
+        &mut self,
+        doc: &Value,
+        file: Option<&Rc<str>>,
+    ) -> Result<Change, WriteRefusal> {
         let template = self.intern(&object([("spec", doc.at("spec").clone())]), file, None);
-        let (namespace, name) = (doc.text("metadata.namespace").into(), doc.text("metadata.name").into());
+        let (namespace, name) = (
+            doc.text("metadata.namespace").into(),
+            doc.text("metadata.name").into(),
+        );
         let id = self
-            .add_pod(Pod::new(namespace, name, template, Rc::new(doc.labels("metadata.labels")), self.now))
+            .add_pod(Pod::new(
+                namespace,
+                name,
+                template,
+                Rc::new(doc.labels("metadata.labels")),
+                self.now,
+            ))
             .map_err(WriteRefusal::Pod)?;
         self.write_pod(id, doc);
         self.record_pod(id, PodEvent::Created { by: None });
@@ -249,12 +342,18 @@ impl Cluster {
         if self.document(Ref::Pod(id)) == *doc {
             return Change::Unchanged;
         }
-        let (labels, annotations) = (doc.labels("metadata.labels"), Rc::new(doc.labels("metadata.annotations")));
+        let (labels, annotations) = (
+            doc.labels("metadata.labels"),
+            Rc::new(doc.labels("metadata.annotations")),
+        );
         self.update_pod(id, &mut |pod| {
             if pod.all_labels() != labels {
                 pod.labels = Rc::new(labels.clone());
             }
-            pod.deletion_cost = annotations.value(DELETION_COST).and_then(|cost| cost.parse().ok()).unwrap_or(0);
+            pod.deletion_cost = annotations
+                .value(DELETION_COST)
+                .and_then(|cost| cost.parse().ok())
+                .unwrap_or(0);
             pod.annotations = Some(annotations.clone());
         });
         Change::Settings
@@ -264,7 +363,10 @@ impl Cluster {
     fn assign_addresses(&self, id: ObjectId, doc: &mut Value) {
         let kind = doc.owned("spec.type");
         if kind != "ExternalName" {
-            doc.default_to("spec.clusterIP", format!("10.96.{}.{}", 1 + id.0 / 250 % 250, 1 + id.0 % 250));
+            doc.default_to(
+                "spec.clusterIP",
+                format!("10.96.{}.{}", 1 + id.0 / 250 % 250, 1 + id.0 % 250),
+            );
             doc.put("spec.clusterIPs", vec![doc.owned("spec.clusterIP")]);
         }
         for (index, port) in (0..).zip(doc.list_mut("spec.ports")) {

@@ -39,15 +39,25 @@ const ONLY_HEALTHY_OLD: usize = 11;
 pub fn wants_node(set: &Set, node: &Node) -> (bool, bool) {
     let placement = &set.template.spec.placement;
     let selected = !node.gone && placement.selects(&node.name, &node.labels);
-    let mut refusing = node.taints.iter().filter(|(taint, _)| !placement.admitted_by(taint, true)).peekable();
-    (selected && refusing.peek().is_none(), selected && refusing.all(|(taint, _)| taint.effect != "NoExecute"))
+    let mut refusing = node
+        .taints
+        .iter()
+        .filter(|(taint, _)| !placement.admitted_by(taint, true))
+        .peekable();
+    (
+        selected && refusing.peek().is_none(),
+        selected && refusing.all(|(taint, _)| taint.effect != "NoExecute"),
+    )
 }
 
 pub fn sync(cluster: &mut Cluster, id: SetId) {
     let version = history::newest(cluster, id);
     refresh(cluster, id);
     let slots = &cluster[id].notes.slots;
-    let (excess, mut bare) = (slots.first(HAS_EXCESS, u32::MAX), slots.first(NEEDS_POD, u32::MAX));
+    let (excess, mut bare) = (
+        slots.first(HAS_EXCESS, u32::MAX),
+        slots.first(NEEDS_POD, u32::MAX),
+    );
     for node in &excess {
         for (pod, why) in excess_pods(cluster, id, *node, cluster[id].notes.slots.pods_in(*node)) {
             cluster.delete_pod(pod, Some(id), why, None);
@@ -56,8 +66,11 @@ pub fn sync(cluster: &mut Cluster, id: SetId) {
     if excess.is_empty() && bare.is_empty() {
         bare = update(cluster, id);
     }
-    let created =
-        bare.into_iter().try_for_each(|node| cluster.create_pod(id, version, None, Some(NodeId::at(node))).map(drop));
+    let created = bare.into_iter().try_for_each(|node| {
+        cluster
+            .create_pod(id, version, None, Some(NodeId::at(node)))
+            .map(drop)
+    });
     report::creation(cluster, id, created);
     refresh(cluster, id);
     update_status(cluster, id);
@@ -69,7 +82,10 @@ fn surges(set: &Set) -> bool {
 }
 
 fn allowance(set: &Set) -> (u32, u32) {
-    let (surge, unavailable) = set.spec.strategy.allowance(SetKind::DaemonSet, set.notes.slots.count(WANTED).max(1));
+    let (surge, unavailable) = set
+        .spec
+        .strategy
+        .allowance(SetKind::DaemonSet, set.notes.slots.count(WANTED).max(1));
     (surge, unavailable)
 }
 
@@ -86,10 +102,14 @@ fn describe(cluster: &Cluster, id: SetId, node: usize, pods: &[PodId]) -> [bool;
     let set = &cluster[id];
     let (wanted, _) = wants_node(set, &cluster.nodes[node]);
     let oldest = pods.first().map(|pod| &cluster[*pod]).filter(|_| wanted);
-    let mut active = pods.iter().map(|pod| &cluster[*pod]).filter(|pod| pod.is_active());
+    let mut active = pods
+        .iter()
+        .map(|pod| &cluster[*pod])
+        .filter(|pod| pod.is_active());
     let (first, has_second) = (active.next(), active.next().is_some());
     let only = first.filter(|_| !has_second);
-    let only_old = only.filter(|pod| pod.template.hash != set.template.hash && (wanted || !surges(set)));
+    let only_old =
+        only.filter(|pod| pod.template.hash != set.template.hash && (wanted || !surges(set)));
     [
         wanted,
         oldest.is_some(),
@@ -113,13 +133,23 @@ fn excess_pods(cluster: &Cluster, id: SetId, node: usize, pods: &[PodId]) -> Vec
     if !wants_node(set, &cluster.nodes[node]).1 {
         return active.map(|pod| (pod, Removal::NodeUnwanted)).collect();
     }
-    let oldest = |is_new: bool| active.clone().find(|pod| (cluster[*pod].template.hash == set.template.hash) == is_new);
+    let oldest = |is_new: bool| {
+        active
+            .clone()
+            .find(|pod| (cluster[*pod].template.hash == set.template.hash) == is_new)
+    };
     let kept = match (oldest(false), oldest(true)) {
         _ if !surges(set) => [active.clone().next(), None],
-        (Some(old), Some(new)) if cluster[new].available || !cluster[old].is_ready() => [Some(new), None],
+        (Some(old), Some(new)) if cluster[new].available || !cluster[old].is_ready() => {
+            [Some(new), None]
+        }
         (old, new) => [old, new],
     };
-    active.clone().filter(|pod| !kept.contains(&Some(*pod))).map(|pod| (pod, Removal::SurgeReplaced)).collect()
+    active
+        .clone()
+        .filter(|pod| !kept.contains(&Some(*pod)))
+        .map(|pod| (pod, Removal::SurgeReplaced))
+        .collect()
 }
 
 /// One step of a rolling update. Gives the nodes that get a surge pod.
@@ -135,9 +165,16 @@ fn update(cluster: &mut Cluster, id: SetId) -> Vec<usize> {
     }
     let unavailable = slots.count(UNAVAILABLE);
     let healthy = slots.first(ONLY_HEALTHY_OLD, allowed.saturating_sub(unavailable));
-    for (nodes, why) in
-        [(broken, Removal::OutdatedAndUnavailable), (healthy, Removal::NodeBudget { unavailable, allowed })]
-    {
+    for (nodes, why) in [
+        (broken, Removal::OutdatedAndUnavailable),
+        (
+            healthy,
+            Removal::NodeBudget {
+                unavailable,
+                allowed,
+            },
+        ),
+    ] {
         for node in nodes {
             let pods = cluster[id].notes.slots.pods_in(node);
             if let Some(pod) = pods.iter().copied().find(|pod| cluster[*pod].is_active()) {
@@ -153,28 +190,51 @@ fn update_status(cluster: &mut Cluster, id: SetId) {
     let set = &mut cluster[id];
     let (slots, status) = (&set.notes.slots, &mut set.status);
     let desired = slots.count(WANTED);
-    (status.replicas, status.ready, status.available) =
-        (slots.count(SCHEDULED), slots.count(READY), slots.count(AVAILABLE));
+    (status.replicas, status.ready, status.available) = (
+        slots.count(SCHEDULED),
+        slots.count(READY),
+        slots.count(AVAILABLE),
+    );
     (status.updated, status.misscheduled) = (slots.count(UPDATED), slots.count(MISSCHEDULED));
-    (status.unavailable, status.observed, set.replicas) = (desired - status.available, set.generation, desired);
+    (status.unavailable, status.observed, set.replicas) =
+        (desired - status.available, set.generation, desired);
     let outdated = slots.count(ONLY_HEALTHY_OLD) + slots.count(ONLY_BROKEN_OLD);
     let wait = match set.spec.strategy {
-        _ if [status.updated, status.available] == [desired; 2] && set.tally.available >= desired => None,
-        Strategy::OnDelete if outdated > 0 && set.tally.available >= desired => Some(Wait::OnDelete { outdated }),
+        _ if [status.updated, status.available] == [desired; 2]
+            && set.tally.available >= desired =>
+        {
+            None
+        }
+        Strategy::OnDelete if outdated > 0 && set.tally.available >= desired => {
+            Some(Wait::OnDelete { outdated })
+        }
         Strategy::Rolling { .. } if surging && slots.count(SURGING) > 0 => {
-            Some(Wait::NodesSurging { surging: slots.count(SURGING), allowed: surge })
+            Some(Wait::NodesSurging {
+                surging: slots.count(SURGING),
+                allowed: surge,
+            })
         }
-        Strategy::Rolling { .. } if !surging && outdated > 0 => {
-            Some(Wait::NodesUnavailable { unavailable: slots.count(UNAVAILABLE), allowed })
-        }
-        _ if set.tally.available >= desired => Some(Wait::OldPodsToStop { remaining: set.tally.terminating }),
-        _ => Some(Wait::LastPods { available: set.tally.available, desired }),
+        Strategy::Rolling { .. } if !surging && outdated > 0 => Some(Wait::NodesUnavailable {
+            unavailable: slots.count(UNAVAILABLE),
+            allowed,
+        }),
+        _ if set.tally.available >= desired => Some(Wait::OldPodsToStop {
+            remaining: set.tally.terminating,
+        }),
+        _ => Some(Wait::LastPods {
+            available: set.tally.available,
+            desired,
+        }),
     };
     report::recheck_availability(cluster, id);
     report::standing(
         cluster,
         id,
-        Budget { desired, floor: desired.saturating_sub(allowed), ceiling: desired + surge },
+        Budget {
+            desired,
+            floor: desired.saturating_sub(allowed),
+            ceiling: desired + surge,
+        },
         wait,
     );
 }

@@ -13,7 +13,11 @@ pub struct Allowance {
 
 impl Allowance {
     pub fn disruptions(&self) -> u32 {
-        if self.expected == 0 { 0 } else { self.healthy.saturating_sub(self.needed) }
+        if self.expected == 0 {
+            0
+        } else {
+            self.healthy.saturating_sub(self.needed)
+        }
     }
 }
 
@@ -24,9 +28,15 @@ pub enum Verdict {
 }
 
 fn covers(budget: &Object) -> impl Fn(&Pod) -> bool {
-    let selector = budget.doc.has("spec.selector").then(|| Selector::read(budget.doc.at("spec.selector")));
+    let selector = budget
+        .doc
+        .has("spec.selector")
+        .then(|| Selector::read(budget.doc.at("spec.selector")));
     move |pod| {
-        pod.namespace == budget.namespace && selector.as_ref().is_some_and(|selector| selector.matches(&pod.labels))
+        pod.namespace == budget.namespace
+            && selector
+                .as_ref()
+                .is_some_and(|selector| selector.matches(&pod.labels))
     }
 }
 
@@ -38,7 +48,11 @@ pub fn allowance(cluster: &Cluster, id: ObjectId) -> Allowance {
         healthy += u32::from(pod.is_active() && pod.is_ready());
         owners.extend(pod.workload);
     }
-    let wanted = owners.iter().copied().map(|workload| cluster[workload].replicas).sum();
+    let wanted = owners
+        .iter()
+        .copied()
+        .map(|workload| cluster[workload].replicas)
+        .sum();
     let amount = |key| Amount::read(budget.doc.at(key));
     let (expected, needed) = match (amount("spec.minAvailable"), amount("spec.maxUnavailable")) {
         (Some(Amount::Pods(least)), _) => (matching, least),
@@ -46,7 +60,11 @@ pub fn allowance(cluster: &Cluster, id: ObjectId) -> Allowance {
         (_, Some(most)) => (wanted, wanted.saturating_sub(most.rounded_up(wanted))),
         _ => (matching, 0),
     };
-    Allowance { expected, healthy, needed }
+    Allowance {
+        expected,
+        healthy,
+        needed,
+    }
 }
 
 pub fn may_evict(cluster: &Cluster, id: PodId) -> Verdict {
@@ -54,10 +72,19 @@ pub fn may_evict(cluster: &Cluster, id: PodId) -> Verdict {
     let mut budgets = cluster.objects_of(&Kind::named("PodDisruptionBudget"));
     budgets.retain(|budget| pod.is_active() && pod.has_started() && covers(&cluster[*budget])(pod));
     let [budget] = budgets[..] else {
-        return if budgets.is_empty() { Verdict::Allowed } else { Verdict::TooManyBudgets };
+        return if budgets.is_empty() {
+            Verdict::Allowed
+        } else {
+            Verdict::TooManyBudgets
+        };
     };
     let allowance = allowance(cluster, budget);
     let always = cluster[budget].doc.text("spec.unhealthyPodEvictionPolicy") == "AlwaysAllow";
-    let is_free = !pod.is_ready() && (always || allowance.healthy >= allowance.needed && allowance.needed > 0);
-    if is_free || allowance.disruptions() > 0 { Verdict::Allowed } else { Verdict::Refused(budget, allowance) }
+    let is_free = !pod.is_ready()
+        && (always || allowance.healthy >= allowance.needed && allowance.needed > 0);
+    if is_free || allowance.disruptions() > 0 {
+        Verdict::Allowed
+    } else {
+        Verdict::Refused(budget, allowance)
+    }
 }

@@ -45,8 +45,14 @@ pub fn newest(cluster: &mut Cluster, workload: SetId) -> SetId {
 }
 
 fn next_revision(cluster: &Cluster, workload: SetId, newest: Option<SetId>) -> u32 {
-    let old = cluster[workload].versions.iter().filter(|version| Some(**version) != newest);
-    1 + old.map(|version| cluster[*version].revision).max().unwrap_or(0)
+    let old = cluster[workload]
+        .versions
+        .iter()
+        .filter(|version| Some(**version) != newest);
+    1 + old
+        .map(|version| cluster[*version].revision)
+        .max()
+        .unwrap_or(0)
 }
 
 pub fn prune(cluster: &mut Cluster, workload: SetId, newest: Option<SetId>) {
@@ -57,9 +63,16 @@ pub fn prune(cluster: &mut Cluster, workload: SetId, newest: Option<SetId>) {
     let in_use = |version: &SetId| {
         let old = &cluster[*version];
         let draining = old.kind == SetKind::ControllerRevision && old.tally.terminating > 0;
-        old.replicas + old.tally.active > 0 || draining || set.status.current_version == Some(*version)
+        old.replicas + old.tally.active > 0
+            || draining
+            || set.status.current_version == Some(*version)
     };
-    let mut old: Vec<SetId> = set.versions.iter().copied().filter(|version| Some(*version) != newest).collect();
+    let mut old: Vec<SetId> = set
+        .versions
+        .iter()
+        .copied()
+        .filter(|version| Some(*version) != newest)
+        .collect();
     old.sort_by_key(|item| cluster[*item].revision);
     // The kinds differ in whether a version in use counts toward the limit, and whether another goes in its place.
     let excess = old.len().saturating_sub(limit as usize);
@@ -67,9 +80,17 @@ pub fn prune(cluster: &mut Cluster, workload: SetId, newest: Option<SetId>) {
         old.truncate(excess);
     }
     old.retain(|version| !in_use(version));
-    old.truncate(if set.kind == SetKind::StatefulSet { old.len().saturating_sub(limit as usize) } else { excess });
+    old.truncate(if set.kind == SetKind::StatefulSet {
+        old.len().saturating_sub(limit as usize)
+    } else {
+        excess
+    });
     for version in old {
-        cluster.record(Fact::Pruned { version, revision: cluster[version].revision, limit });
+        cluster.record(Fact::Pruned {
+            version,
+            revision: cluster[version].revision,
+            limit,
+        });
         cluster.discard(cluster[version].object, false);
     }
 }

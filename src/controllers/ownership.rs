@@ -18,11 +18,21 @@ pub fn claim(cluster: &mut Cluster, id: SetId) {
 
 fn claim_versions(cluster: &mut Cluster, id: SetId, kind: SetKind) {
     let near = |set: &Set| {
-        set.kind == kind && set.owner.is_none_or(|owner| owner == id) && set.namespace == cluster[id].namespace
+        set.kind == kind
+            && set.owner.is_none_or(|owner| owner == id)
+            && set.namespace == cluster[id].namespace
     };
-    for version in cluster.all_sets().filter(|(_, set)| near(set)).map(|(version, _)| version).collect::<Vec<_>>() {
-        let matches =
-            cluster[id].spec.selector.matches(&cluster[cluster[version].object].doc.labels("metadata.labels"));
+    for version in cluster
+        .all_sets()
+        .filter(|(_, set)| near(set))
+        .map(|(version, _)| version)
+        .collect::<Vec<_>>()
+    {
+        let matches = cluster[id].spec.selector.matches(
+            &cluster[cluster[version].object]
+                .doc
+                .labels("metadata.labels"),
+        );
         if matches != cluster[version].owner.is_some() {
             cluster.set_version_owner(version, matches.then_some(id));
         }
@@ -30,10 +40,17 @@ fn claim_versions(cluster: &mut Cluster, id: SetId, kind: SetKind) {
 }
 
 fn claim_pods(cluster: &mut Cluster, id: SetId) {
-    for pod in cluster[id].pods.iter().copied().chain(cluster.orphans.iter().copied()).collect::<Vec<PodId>>() {
+    for pod in cluster[id]
+        .pods
+        .iter()
+        .copied()
+        .chain(cluster.orphans.iter().copied())
+        .collect::<Vec<PodId>>()
+    {
         match (cluster[pod].owner, belongs(&cluster[id], &cluster[pod])) {
             (None, true) if cluster[pod].is_active() => {
-                let same_template = |version: &SetId| cluster[*version].template.hash == cluster[pod].template.hash;
+                let same_template =
+                    |version: &SetId| cluster[*version].template.hash == cluster[pod].template.hash;
                 let version = cluster[id].versions.iter().copied().find(same_template);
                 cluster.set_pod_owner(
                     pod,
@@ -52,6 +69,7 @@ fn claim_pods(cluster: &mut Cluster, id: SetId) {
 }
 
 fn belongs(set: &Set, pod: &Pod) -> bool {
-    let named_after_it = set.kind != SetKind::StatefulSet || pod.ordinal().is_some() && pod.stem == set.name;
+    let named_after_it =
+        set.kind != SetKind::StatefulSet || pod.ordinal().is_some() && pod.stem == set.name;
     named_after_it && set.namespace == pod.namespace && set.spec.selector.matches(&pod.labels)
 }

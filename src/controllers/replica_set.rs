@@ -19,7 +19,8 @@ pub(super) static PROFILE: Profile = Profile {
 pub fn sync(cluster: &mut Cluster, id: SetId) {
     let (desired, active) = (cluster[id].replicas, cluster[id].tally.active);
     let before = cluster[id].status.clone();
-    let created = (active..desired).try_for_each(|_| cluster.create_pod(id, id, None, None).map(drop));
+    let created =
+        (active..desired).try_for_each(|_| cluster.create_pod(id, id, None, None).map(drop));
     report::creation(cluster, id, created);
     if active > desired {
         for (pod, rank) in ranking::first_to_go(cluster, id, (active - desired) as usize) {
@@ -28,14 +29,27 @@ pub fn sync(cluster: &mut Cluster, id: SetId) {
     }
     let set = &mut cluster[id];
     let (tally, status) = (set.tally, &mut set.status);
-    (status.replicas, status.ready, status.available) = (tally.active, tally.ready, tally.available);
+    (status.replicas, status.ready, status.available) =
+        (tally.active, tally.ready, tally.available);
     (status.updated, status.observed) = (tally.active, set.generation);
     match set.owner {
         Some(deployment) if set.status != before => cluster.agenda.enqueue(deployment),
         Some(_) => {}
         None => {
-            let wait = (tally.available < desired).then_some(Wait::LastPods { available: tally.available, desired });
-            report::standing(cluster, id, Budget { desired, floor: desired, ceiling: desired }, wait);
+            let wait = (tally.available < desired).then_some(Wait::LastPods {
+                available: tally.available,
+                desired,
+            });
+            report::standing(
+                cluster,
+                id,
+                Budget {
+                    desired,
+                    floor: desired,
+                    ceiling: desired,
+                },
+                wait,
+            );
         }
     }
 }

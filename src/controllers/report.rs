@@ -16,7 +16,11 @@ pub fn standing(cluster: &mut Cluster, workload: SetId, budget: Budget, wait: Op
         (set.notes.rolling, set.notes.vacancies) = (false, 0);
     }
     if was_rolling && wait.is_none() {
-        cluster.record(Fact::Completed { workload, revision, replicas: budget.desired });
+        cluster.record(Fact::Completed {
+            workload,
+            revision,
+            replicas: budget.desired,
+        });
     } else if was_rolling && cluster.untold.last() != Some(&workload) {
         cluster.untold.push(workload);
     }
@@ -28,7 +32,10 @@ pub fn tell_waits(cluster: &mut Cluster) -> bool {
     for index in 0..cluster.untold.len() {
         let workload = cluster.untold[index];
         let notes = &mut cluster[workload].notes;
-        if let Some(why) = notes.wait.filter(|why| notes.told.replace(*why) != Some(*why)) {
+        if let Some(why) = notes
+            .wait
+            .filter(|why| notes.told.replace(*why) != Some(*why))
+        {
             cluster.record(Fact::Waiting { workload, why });
         }
     }
@@ -49,20 +56,38 @@ pub fn creation(cluster: &mut Cluster, id: SetId, outcome: Result<(), PodRefusal
     let retry: Millis = (5 << set.notes.failed_syncs.min(20)).min(1000 * SECOND);
     set.notes.failed_syncs += 1;
     let (attempt, refusal) = (set.notes.failed_syncs, std::rc::Rc::new(refusal));
-    set.status.failure.get_or_insert(Condition { state: refusal.clone(), updated: now, transitioned: now, written });
+    set.status.failure.get_or_insert(Condition {
+        state: refusal.clone(),
+        updated: now,
+        transitioned: now,
+        written,
+    });
     cluster.note_refusal(id, true);
-    cluster.record(Fact::CreateRefused { set: id, refusal, retry, attempt });
-    cluster.agenda.no_later_than(Target::Set(id), now + retry, false);
+    cluster.record(Fact::CreateRefused {
+        set: id,
+        refusal,
+        retry,
+        attempt,
+    });
+    cluster
+        .agenda
+        .no_later_than(Target::Set(id), now + retry, false);
 }
 
 /// A StatefulSet or DaemonSet with unavailable pods looks again after a whole minReadySeconds, not the remainder.
 pub fn recheck_availability(cluster: &mut Cluster, id: SetId) {
     let (set, now) = (&cluster[id], cluster.now);
-    let expected = if set.kind == SetKind::DaemonSet { set.status.ready } else { set.status.replicas };
+    let expected = if set.kind == SetKind::DaemonSet {
+        set.status.ready
+    } else {
+        set.status.replicas
+    };
     if set.spec.min_ready > 0 && set.status.available != expected {
         // Pods that are Ready will become available; it is pointless to wait for others, or for ever.
         let hopeful = set.status.ready > set.status.available
             && now < set.notes.last_move + 2 * set.spec.min_ready + 600 * SECOND;
-        cluster.agenda.no_later_than(Target::Set(id), now + cluster[id].spec.min_ready, hopeful);
+        cluster
+            .agenda
+            .no_later_than(Target::Set(id), now + cluster[id].spec.min_ready, hopeful);
     }
 }

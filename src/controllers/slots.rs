@@ -22,8 +22,10 @@ impl<const FLAGS: usize> Indexer<'_, FLAGS> {
         let mut slots = std::mem::take(&mut cluster[id].notes.slots);
         if !slots.built {
             slots = Slots::default();
-            (slots.touched_pods, slots.touched_slots) =
-                (cluster[id].pods.iter().copied().collect(), (0..self.slot_count).collect());
+            (slots.touched_pods, slots.touched_slots) = (
+                cluster[id].pods.iter().copied().collect(),
+                (0..self.slot_count).collect(),
+            );
             slots.built = true;
         }
         for index in 0..slots.touched_pods.len() {

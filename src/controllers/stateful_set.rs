@@ -35,8 +35,17 @@ struct Ordinals<'a> {
 
 pub fn sync(cluster: &mut Cluster, id: SetId) {
     let update = history::newest(cluster, id);
-    let current = cluster[id].status.current_version.filter(|version| !cluster[*version].gone).unwrap_or(update);
-    let mut set = Ordinals { cluster, id, update, current };
+    let current = cluster[id]
+        .status
+        .current_version
+        .filter(|version| !cluster[*version].gone)
+        .unwrap_or(update);
+    let mut set = Ordinals {
+        cluster,
+        id,
+        update,
+        current,
+    };
     set.refresh();
     let created = set.create_missing();
     let ordered = !set.cluster[id].spec.parallel;
@@ -62,7 +71,10 @@ impl Ordinals<'_> {
     }
 
     fn partition(&self) -> u32 {
-        if let Strategy::Ordinal { partition: Some(partition) } = self.cluster[self.id].spec.strategy {
+        if let Strategy::Ordinal {
+            partition: Some(partition),
+        } = self.cluster[self.id].spec.strategy
+        {
             partition
         } else {
             0
@@ -74,7 +86,12 @@ impl Ordinals<'_> {
         let (first, replicas, hash) = (set.spec.first_ordinal, set.replicas, set.template.hash);
         let indexer = Indexer {
             slot_count: replicas as usize,
-            slot_of: &|pod| pod.ordinal()?.checked_sub(first).filter(|slot| *slot < replicas).map(|slot| slot as usize),
+            slot_of: &|pod| {
+                pod.ordinal()?
+                    .checked_sub(first)
+                    .filter(|slot| *slot < replicas)
+                    .map(|slot| slot as usize)
+            },
             describe: &|cluster, _, pods| {
                 let pod = pods.first().map(|pod| &cluster[*pod]);
                 let unsettled = !pod.is_some_and(|pod| pod.is_active() && pod.available);
@@ -88,9 +105,16 @@ impl Ordinals<'_> {
     fn create_missing(&mut self) -> Result<(), PodRefusal> {
         let slots = match self.cluster[self.id].spec.parallel {
             true => self.slots().first(MISSING, u32::MAX),
-            false => self.slots().first(UNSETTLED, 1).into_iter().filter(|slot| self.pod_in(*slot).is_none()).collect(),
+            false => self
+                .slots()
+                .first(UNSETTLED, 1)
+                .into_iter()
+                .filter(|slot| self.pod_in(*slot).is_none())
+                .collect(),
         };
-        let created = slots.into_iter().try_for_each(|slot| self.create(slot as u32));
+        let created = slots
+            .into_iter()
+            .try_for_each(|slot| self.create(slot as u32));
         self.refresh();
         created
     }
@@ -102,32 +126,66 @@ impl Ordinals<'_> {
             Strategy::Ordinal { partition } => slot < partition.unwrap_or(set.status.current),
             _ => false,
         };
-        let has_its_name = |pod: &Pod| pod.namespace == namespace && pod.name() == format!("{}-{ordinal}", set.name);
-        if self.cluster.orphans.iter().copied().any(|pod| has_its_name(&self.cluster[pod])) {
-            return Err(PodRefusal { pod: format!("{}-{ordinal}", set.name), cause: RefusalCause::NameTaken });
+        let has_its_name = |pod: &Pod| {
+            pod.namespace == namespace && pod.name() == format!("{}-{ordinal}", set.name)
+        };
+        if self
+            .cluster
+            .orphans
+            .iter()
+            .copied()
+            .any(|pod| has_its_name(&self.cluster[pod]))
+        {
+            return Err(PodRefusal {
+                pod: format!("{}-{ordinal}", set.name),
+                cause: RefusalCause::NameTaken,
+            });
         }
         let doc = self.cluster[set.object].doc.clone();
         for template in doc.list("spec.volumeClaimTemplates") {
-            let name = format!("{}-{}-{ordinal}", template.text("metadata.name"), self.cluster[self.id].name);
-            if self.cluster.object_named("PersistentVolumeClaim", &namespace, &name).is_none() {
+            let name = format!(
+                "{}-{}-{ordinal}",
+                template.text("metadata.name"),
+                self.cluster[self.id].name
+            );
+            if self
+                .cluster
+                .object_named("PersistentVolumeClaim", &namespace, &name)
+                .is_none()
+            {
                 let mut claim = template.clone();
-                claim.put("metadata.labels", doc.at("spec.selector.matchLabels").clone());
-                self.cluster.create_plain("PersistentVolumeClaim", &namespace, &name, claim);
+                claim.put(
+                    "metadata.labels",
+                    doc.at("spec.selector.matchLabels").clone(),
+                );
+                self.cluster
+                    .create_plain("PersistentVolumeClaim", &namespace, &name, claim);
             }
         }
         self.cluster
-            .create_pod(self.id, if held_back { self.current } else { self.update }, Some(ordinal), None)
+            .create_pod(
+                self.id,
+                if held_back { self.current } else { self.update },
+                Some(ordinal),
+                None,
+            )
             .map(drop)
     }
 
     fn delete_surplus(&mut self, ordered: bool) {
         let surplus = || self.slots().surplus.iter().map(|(_, pod)| *pod);
         let is_healthy = |pod: PodId| self.cluster[pod].available && self.cluster[pod].is_active();
-        let may_go =
-            |pod: &PodId| !ordered || is_healthy(*pod) || surplus().find(|pod| !is_healthy(*pod)) == Some(*pod);
-        let doomed: Vec<PodId> = surplus().rev().take(if ordered { 1 } else { usize::MAX }).filter(may_go).collect();
+        let may_go = |pod: &PodId| {
+            !ordered || is_healthy(*pod) || surplus().find(|pod| !is_healthy(*pod)) == Some(*pod)
+        };
+        let doomed: Vec<PodId> = surplus()
+            .rev()
+            .take(if ordered { 1 } else { usize::MAX })
+            .filter(may_go)
+            .collect();
         for pod in doomed {
-            self.cluster.delete_pod(pod, Some(self.id), Removal::SurplusOrdinal, None);
+            self.cluster
+                .delete_pod(pod, Some(self.id), Removal::SurplusOrdinal, None);
             let doc = &self.cluster[self.cluster[self.id].object].doc;
             if doc.text("spec.persistentVolumeClaimRetentionPolicy.whenScaled") == "Delete" {
                 self.cluster.discard_claims(self.id, pod);
@@ -137,19 +195,31 @@ impl Ordinals<'_> {
 
     /// The highest ordinal at or above the partition that needs replacing or waiting for.
     fn frontier(&self) -> Option<PodId> {
-        self.pod_in(self.slots().last(UNSETTLED_OR_OUTDATED).filter(|slot| *slot >= self.partition() as usize)?)
+        self.pod_in(
+            self.slots()
+                .last(UNSETTLED_OR_OUTDATED)
+                .filter(|slot| *slot >= self.partition() as usize)?,
+        )
     }
 
     fn replace_outdated(&mut self) {
         let set = &self.cluster[self.id];
         let is_outdated = |pod: &PodId| self.cluster[*pod].template.hash != set.template.hash;
-        if let Some(pod) = self.frontier().filter(is_outdated).filter(|_| set.spec.strategy != Strategy::OnDelete) {
-            self.cluster.delete_pod(pod, Some(self.id), Removal::HighestOutdated, None);
+        if let Some(pod) = self
+            .frontier()
+            .filter(is_outdated)
+            .filter(|_| set.spec.strategy != Strategy::OnDelete)
+        {
+            self.cluster
+                .delete_pod(pod, Some(self.id), Removal::HighestOutdated, None);
         }
     }
 
     fn update_status(&mut self) {
-        let (updated, mut current) = (self.cluster[self.update].tally.active, self.cluster[self.current].tally.active);
+        let (updated, mut current) = (
+            self.cluster[self.update].tally.active,
+            self.cluster[self.current].tally.active,
+        );
         let wait = self.wait();
         let set = &mut self.cluster[self.id];
         let (tally, desired, status) = (set.tally, set.replicas, &mut set.status);
@@ -157,7 +227,9 @@ impl Ordinals<'_> {
         status.ready = tally.ready + tally.terminating_ready;
         status.available = tally.available + tally.terminating_available;
         status.current_version = Some(self.current);
-        if set.spec.strategy != Strategy::OnDelete && [status.replicas, status.ready, updated] == [desired; 3] {
+        if set.spec.strategy != Strategy::OnDelete
+            && [status.replicas, status.ready, updated] == [desired; 3]
+        {
             (status.current_version, current) = (Some(self.update), updated);
         }
         (status.updated, status.current, status.observed) = (updated, current, set.generation);
@@ -166,25 +238,41 @@ impl Ordinals<'_> {
         report::standing(
             self.cluster,
             self.id,
-            Budget { desired, floor: desired.saturating_sub(1), ceiling: desired },
+            Budget {
+                desired,
+                floor: desired.saturating_sub(1),
+                ceiling: desired,
+            },
             wait,
         );
     }
 
     fn wait(&self) -> Option<Wait> {
         let (set, slots) = (&self.cluster[self.id], self.slots());
-        let unsettled = slots.first(UNSETTLED, 1).first().map(|slot| self.pod_in(*slot));
+        let unsettled = slots
+            .first(UNSETTLED, 1)
+            .first()
+            .map(|slot| self.pod_in(*slot));
         let surplus = slots.surplus.iter().last().map(|(_, pod)| Some(*pod));
-        let frontier = self
-            .frontier()
-            .filter(|pod| set.spec.parallel && !(self.cluster[*pod].available && self.cluster[*pod].is_active()));
+        let frontier = self.frontier().filter(|pod| {
+            set.spec.parallel && !(self.cluster[*pod].available && self.cluster[*pod].is_active())
+        });
         let outdated = slots.count(OUTDATED);
         match frontier.map(Some).or(unsettled).or(surplus) {
-            Some(Some(pod)) => Some(Wait::Pod { pod, terminating: !self.cluster[pod].is_active() }),
-            Some(None) => Some(Wait::LastPods { available: set.tally.available, desired: set.replicas }),
+            Some(Some(pod)) => Some(Wait::Pod {
+                pod,
+                terminating: !self.cluster[pod].is_active(),
+            }),
+            Some(None) => Some(Wait::LastPods {
+                available: set.tally.available,
+                desired: set.replicas,
+            }),
             None if outdated == 0 => None,
             None if set.spec.strategy == Strategy::OnDelete => Some(Wait::OnDelete { outdated }),
-            None => Some(Wait::Partition { partition: self.partition(), held: outdated }),
+            None => Some(Wait::Partition {
+                partition: self.partition(),
+                held: outdated,
+            }),
         }
     }
 }

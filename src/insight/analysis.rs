@@ -40,16 +40,28 @@ impl Analysis {
         let (cluster, start) = (run.cluster(), &run.start().cluster);
         let is_workload = |id: &SetId| {
             let was_gone = start.sets.get(id.index()).is_some_and(|set| set.gone);
-            cluster[*id].origin.is_none() && cluster[*id].kind != SetKind::ControllerRevision && !was_gone
+            cluster[*id].origin.is_none()
+                && cluster[*id].kind != SetKind::ControllerRevision
+                && !was_gone
         };
-        let workloads: Vec<SetId> = (0..cluster.sets.len()).map(SetId::at).filter(is_workload).collect();
+        let workloads: Vec<SetId> = (0..cluster.sets.len())
+            .map(SetId::at)
+            .filter(is_workload)
+            .collect();
         let colours = palette(cluster);
         let fronts = Front::of_each(cluster, &run.journal, &workloads)
             .into_iter()
             .map(|front| (front, OnceCell::new()))
             .collect();
         let relevant = Relevant::new(cluster, &run.journal);
-        Self { tracks: track::read(&run, &colours), colours, fronts, relevant, workloads, run }
+        Self {
+            tracks: track::read(&run, &colours),
+            colours,
+            fronts,
+            relevant,
+            workloads,
+            run,
+        }
     }
 
     /// Another scenario, run with the same commands at hand.
@@ -70,8 +82,14 @@ impl Analysis {
         let run = &self.run;
         Some(flow.get_or_init(|| {
             let excerpt = self.relevant.excerpt(&run.journal, &front.workloads);
-            let mut flow =
-                Flow::integrate(run.cluster(), &excerpt, front.clone(), &run.scenario.traffic, run.origin, self.end());
+            let mut flow = Flow::integrate(
+                run.cluster(),
+                &excerpt,
+                front.clone(),
+                &run.scenario.traffic,
+                run.origin,
+                self.end(),
+            );
             if let Some(closed) = front.closed(run.cluster(), run.entries()) {
                 flow.spans.retain(|(at, _)| *at < closed);
                 flow.spans.push((closed, Vec::new()));
@@ -83,7 +101,12 @@ impl Analysis {
     /// When the last thing happened, or the script ended.
     pub fn end(&self) -> Millis {
         let script = self.run.lines.iter().map(|line| line.ended).max();
-        self.run.entries().last().map(|entry| entry.at).max(script).unwrap_or(self.run.origin)
+        self.run
+            .entries()
+            .last()
+            .map(|entry| entry.at)
+            .max(script)
+            .unwrap_or(self.run.origin)
     }
 
     /// The last workload of this name.
@@ -91,29 +114,43 @@ impl Analysis {
         let is_it = |set: &crate::cluster::Set| {
             set.kind == focus.kind && *set.name == *focus.name && *set.namespace == *focus.namespace
         };
-        self.workloads.iter().copied().rfind(|id| is_it(&self.run.cluster()[*id]))
+        self.workloads
+            .iter()
+            .copied()
+            .rfind(|id| is_it(&self.run.cluster()[*id]))
     }
 
     /// The workload that the script is most plainly about.
     pub fn main_workload(&self) -> Option<SetId> {
         let written = |wanted: &dyn Fn(Change) -> bool| {
-            self.run.entries().iter().find_map(|entry| match entry.fact {
-                Fact::Wrote { set: Some(set), change, .. } if wanted(change) && self.workloads.contains(&set) => {
-                    Some(set)
-                }
-                _ => None,
-            })
+            self.run
+                .entries()
+                .iter()
+                .find_map(|entry| match entry.fact {
+                    Fact::Wrote {
+                        set: Some(set),
+                        change,
+                        ..
+                    } if wanted(change) && self.workloads.contains(&set) => Some(set),
+                    _ => None,
+                })
         };
         let rolled = written(&|change| matches!(change, Change::Template | Change::Created));
-        rolled.or_else(|| written(&|_| true)).or(self.workloads.first().copied())
+        rolled
+            .or_else(|| written(&|_| true))
+            .or(self.workloads.first().copied())
     }
 }
 
 impl Story {
     pub fn new(analysis: Rc<Analysis>, wanted: Option<&Focus>) -> Self {
-        let workload = wanted.and_then(|focus| analysis.find(focus)).or_else(|| analysis.main_workload());
+        let workload = wanted
+            .and_then(|focus| analysis.find(focus))
+            .or_else(|| analysis.main_workload());
         let flow = workload.and_then(|workload| analysis.flow(workload));
-        let stage = flow.map(|flow| flow.front.workloads.clone()).unwrap_or_default();
+        let stage = flow
+            .map(|flow| flow.front.workloads.clone())
+            .unwrap_or_default();
         Self::staged(analysis, workload, stage)
     }
 
@@ -124,9 +161,18 @@ impl Story {
     }
 
     fn staged(analysis: Rc<Analysis>, workload: Option<SetId>, stage: Vec<SetId>) -> Self {
-        let (run, flow) = (&analysis.run, workload.and_then(|workload| analysis.flow(workload)));
+        let (run, flow) = (
+            &analysis.run,
+            workload.and_then(|workload| analysis.flow(workload)),
+        );
         let focus = workload.map(|workload| Focus::of(&run.scenario, &run.cluster()[workload]));
-        Self { steps: steps::read(run, &stage, flow), workload, focus, stage, analysis }
+        Self {
+            steps: steps::read(run, &stage, flow),
+            workload,
+            focus,
+            stage,
+            analysis,
+        }
     }
 
     pub fn run(&self) -> &Run {
@@ -143,13 +189,18 @@ impl Story {
 
     /// The last step at or before a time.
     pub fn step_at(&self, time: Millis) -> usize {
-        self.steps.partition_point(|step| step.at <= time).saturating_sub(1)
+        self.steps
+            .partition_point(|step| step.at <= time)
+            .saturating_sub(1)
     }
 }
 
 /// Versions with one image tag share a colour across workloads, but no two versions of one workload do.
 fn palette(cluster: &Cluster) -> Vec<u8> {
-    let (mut known, mut repeats) = (BTreeMap::<(&str, u32), u8>::default(), BTreeMap::<(SetId, &str), u32>::default());
+    let (mut known, mut repeats) = (
+        BTreeMap::<(&str, u32), u8>::default(),
+        BTreeMap::<(SetId, &str), u32>::default(),
+    );
     let mut colours = Vec::new();
     for (index, set) in cluster.sets.iter().enumerate() {
         if set.origin.is_none() && set.kind != SetKind::ReplicaSet {
@@ -157,10 +208,17 @@ fn palette(cluster: &Cluster) -> Vec<u8> {
             continue;
         }
         let repeat = repeats
-            .entry((set.origin.map_or(SetId::at(index), |(workload, _)| workload), set.template.tag()))
+            .entry((
+                set.origin
+                    .map_or(SetId::at(index), |(workload, _)| workload),
+                set.template.tag(),
+            ))
             .or_default();
         let key = (set.template.tag(), std::mem::replace(repeat, *repeat + 1));
-        let colour = known.get(&key).copied().unwrap_or((known.len() % COLOURS) as u8);
+        let colour = known
+            .get(&key)
+            .copied()
+            .unwrap_or((known.len() % COLOURS) as u8);
         known.insert(key, colour);
         colours.push(colour);
     }

@@ -21,13 +21,22 @@ struct Review<'a> {
 }
 
 fn note(code: &'static str, title: String, text: String, candidates: Vec<Candidate>) -> Finding {
-    Finding { code, title, chain: vec![text], candidates, ..Finding::default() }
+    Finding {
+        code,
+        title,
+        chain: vec![text],
+        candidates,
+        ..Finding::default()
+    }
 }
 
 impl Analysis {
     pub fn findings(&self, workload: SetId) -> Vec<Finding> {
-        let review =
-            Review { analysis: self, workload, focus: Focus::of(&self.run.scenario, &self.run.cluster()[workload]) };
+        let review = Review {
+            analysis: self,
+            workload,
+            focus: Focus::of(&self.run.scenario, &self.run.cluster()[workload]),
+        };
         let mut all: Vec<Finding> = review.ending().into_iter().collect();
         all.extend(review.failed_requests());
         all.extend(
@@ -48,18 +57,32 @@ impl Analysis {
 
 impl Review<'_> {
     fn facts(&self) -> impl Iterator<Item = (u64, &Fact)> {
-        self.analysis.run.entries().iter().map(|entry| (entry.at, &entry.fact))
+        self.analysis
+            .run
+            .entries()
+            .iter()
+            .map(|entry| (entry.at, &entry.fact))
     }
 
     fn ending(&self) -> Option<Finding> {
         let (analysis, track) = (self.analysis, self.analysis.track(self.workload));
-        let at = |time| analysis.diagnose(&analysis.run.seek(Point::at(time), None).cluster, time, self.workload);
+        let at = |time| {
+            analysis.diagnose(
+                &analysis.run.seek(Point::at(time), None).cluster,
+                time,
+                self.workload,
+            )
+        };
         let last = || analysis.diagnose(analysis.run.cluster(), analysis.end(), self.workload);
         match analysis.summary(self.workload).outcome {
             Outcome::Stuck => last(),
             Outcome::Manual => {
                 let cluster = analysis.run.cluster();
-                let told = super::narration::waiting(cluster, self.workload, cluster[self.workload].notes.wait?);
+                let told = super::narration::waiting(
+                    cluster,
+                    self.workload,
+                    cluster[self.workload].notes.wait?,
+                );
                 Some(note("manual", told.title, told.detail, Vec::new()))
             }
             Outcome::Degraded => last().or_else(|| {
@@ -76,10 +99,20 @@ impl Review<'_> {
 
     fn failed_requests(&self) -> Vec<Finding> {
         let (analysis, mut all) = (self.analysis, Vec::new());
-        let Some(flow) = analysis.flow(self.workload) else { return all };
-        let lost = [App::Stopping, App::Booting, App::Crashed, App::Hung, App::Unreachable].map(Fate::Lost);
+        let Some(flow) = analysis.flow(self.workload) else {
+            return all;
+        };
+        let lost = [
+            App::Stopping,
+            App::Booting,
+            App::Crashed,
+            App::Hung,
+            App::Unreachable,
+        ]
+        .map(Fate::Lost);
         for fate in [Fate::NoEndpoint, Fate::Error].into_iter().chain(lost) {
-            let failed = analysis.failed_requests(self.workload, 0, &|stream| same_cause(stream.fate, fate));
+            let failed =
+                analysis.failed_requests(self.workload, 0, &|stream| same_cause(stream.fate, fate));
             if failed > 0 {
                 let (code, candidates, remark) = self.remedies(fate);
                 let text = format!(
@@ -89,7 +122,11 @@ impl Review<'_> {
                 );
                 all.push(note(
                     code,
-                    format!("{} requests fail: {}", grouped(failed), requests::label(fate)),
+                    format!(
+                        "{} requests fail: {}",
+                        grouped(failed),
+                        requests::label(fate)
+                    ),
                     text,
                     candidates,
                 ));
@@ -100,41 +137,75 @@ impl Review<'_> {
 
     fn remedies(&self, fate: Fate) -> (&'static str, Vec<Candidate>, &'static str) {
         let (analysis, run) = (self.analysis, &self.analysis.run);
-        let (set, doc, goal) = (&run.cluster()[self.workload], self.focus.doc(&run.scenario), Goal::Serve(fate, 0));
+        let (set, doc, goal) = (
+            &run.cluster()[self.workload],
+            self.focus.doc(&run.scenario),
+            Goal::Serve(fate, 0),
+        );
         let surge_first = vec![
             Edit::Strategy("RollingUpdate".into()),
             Edit::Turn(Knob::MaxSurge, Amount::Pods(1)),
             Edit::Turn(Knob::MaxUnavailable, Amount::Pods(0)),
         ];
-        let lists_unready =
-            || run.cluster().objects.iter().any(|object| object.doc.flag("spec.publishNotReadyAddresses"));
+        let lists_unready = || {
+            run.cluster()
+                .objects
+                .iter()
+                .any(|object| object.doc.flag("spec.publishNotReadyAddresses"))
+        };
         match fate {
-            Fate::Lost(App::Booting) if set.template.spec.app().readiness.is_some() && lists_unready() => (
-                "requests-booting",
-                Vec::new(),
-                " It has a readiness probe, but its Service sets `publishNotReadyAddresses`. Give clients a Service without that.",
-            ),
+            Fate::Lost(App::Booting)
+                if set.template.spec.app().readiness.is_some() && lists_unready() =>
+            {
+                (
+                    "requests-booting",
+                    Vec::new(),
+                    " It has a readiness probe, but its Service sets `publishNotReadyAddresses`. Give clients a Service without that.",
+                )
+            }
             Fate::Lost(App::Booting) => (
                 "requests-booting",
-                vec![Candidate::edit("Add a readiness probe", goal, vec![Edit::readiness_probe(doc)])],
+                vec![Candidate::edit(
+                    "Add a readiness probe",
+                    goal,
+                    vec![Edit::readiness_probe(doc)],
+                )],
                 "",
             ),
             Fate::Lost(App::Stopping) => {
                 let delay = run.scenario.traffic.delay();
-                if matches!(set.template.spec.app().pre_stop, Hook::Sleep(sleep) if sleep >= delay) {
-                    let promote = Candidate::edit("See the rollout after this one", goal, vec![Edit::Promote]);
+                if matches!(set.template.spec.app().pre_stop, Hook::Sleep(sleep) if sleep >= delay)
+                {
+                    let promote = Candidate::edit(
+                        "See the rollout after this one",
+                        goal,
+                        vec![Edit::Promote],
+                    );
                     return (
                         "requests-stopping",
                         vec![promote],
                         " A preStop hook helps only the pods that were created with it.",
                     );
                 }
-                let (seconds, again) =
-                    ((delay / SECOND + 2).max(5) as u32, analysis.end().next_multiple_of(SECOND) + 5 * SECOND + delay);
-                let ended = run.lines.iter().map(|line| line.ended).max().unwrap_or(run.origin);
-                let second =
-                    format!("sleep {}\nkubectl rollout restart {}", decimal_seconds(again - ended), set.argument());
-                let edits = vec![Edit::Turn(Knob::PreStop, Amount::Pods(seconds)), Edit::Last(second)];
+                let (seconds, again) = (
+                    (delay / SECOND + 2).max(5) as u32,
+                    analysis.end().next_multiple_of(SECOND) + 5 * SECOND + delay,
+                );
+                let ended = run
+                    .lines
+                    .iter()
+                    .map(|line| line.ended)
+                    .max()
+                    .unwrap_or(run.origin);
+                let second = format!(
+                    "sleep {}\nkubectl rollout restart {}",
+                    decimal_seconds(again - ended),
+                    set.argument()
+                );
+                let edits = vec![
+                    Edit::Turn(Knob::PreStop, Amount::Pods(seconds)),
+                    Edit::Last(second),
+                ];
                 (
                     "requests-stopping",
                     vec![Candidate::edit(
@@ -149,17 +220,28 @@ impl Review<'_> {
                 let liveness = Edit::probe(
                     doc,
                     "livenessProbe",
-                    object([("periodSeconds", 2.into()), ("initialDelaySeconds", 10.into())]),
+                    object([
+                        ("periodSeconds", 2.into()),
+                        ("initialDelaySeconds", 10.into()),
+                    ]),
                 );
                 (
                     "requests-hung",
-                    vec![Candidate::edit("Add a liveness probe", Goal::Clear("requests-hung"), vec![liveness])],
+                    vec![Candidate::edit(
+                        "Add a liveness probe",
+                        Goal::Clear("requests-hung"),
+                        vec![liveness],
+                    )],
                     "",
                 )
             }
             Fate::NoEndpoint => (
                 "requests-no-endpoint",
-                vec![Candidate::edit("Start a new pod before an old one goes", goal, surge_first)],
+                vec![Candidate::edit(
+                    "Start a new pod before an old one goes",
+                    goal,
+                    surge_first,
+                )],
                 "",
             ),
             Fate::Error => ("requests-errors", Vec::new(), ""),
@@ -170,16 +252,33 @@ impl Review<'_> {
     /// A rollout that is only slow, and that a pipeline would give up on.
     fn missed_deadline(&self) -> Option<Finding> {
         self.analysis.track(self.workload).completed?;
-        let is_own =
-            |(_, fact): &(u64, &Fact)| matches!(fact, Fact::TimedOut { workload, .. } if *workload == self.workload);
-        let (at, Fact::TimedOut { seconds, .. }) = self.facts().find(is_own)? else { return None };
+        let is_own = |(_, fact): &(u64, &Fact)| matches!(fact, Fact::TimedOut { workload, .. } if *workload == self.workload);
+        let (at, Fact::TimedOut { seconds, .. }) = self.facts().find(is_own)? else {
+            return None;
+        };
         let text = format!(
             "It makes no progress for {seconds} s, so `kubectl rollout status` fails, although the pods come up later."
         );
-        let longer = Edit::Field("spec.progressDeadlineSeconds".into(), seconds.saturating_mul(4).into());
-        let mend = Candidate::edit("Allow four times as long", Goal::Clear("deadline"), vec![longer]);
-        let is_unaided = !self.facts().any(|(later, fact)| later > at && matches!(fact, Fact::Command { .. }));
-        is_unaided.then(|| note("deadline", "The progress deadline passes on the way".into(), text, vec![mend]))
+        let longer = Edit::Field(
+            "spec.progressDeadlineSeconds".into(),
+            seconds.saturating_mul(4).into(),
+        );
+        let mend = Candidate::edit(
+            "Allow four times as long",
+            Goal::Clear("deadline"),
+            vec![longer],
+        );
+        let is_unaided = !self
+            .facts()
+            .any(|(later, fact)| later > at && matches!(fact, Fact::Command { .. }));
+        is_unaided.then(|| {
+            note(
+                "deadline",
+                "The progress deadline passes on the way".into(),
+                text,
+                vec![mend],
+            )
+        })
     }
 
     /// An apply that undoes what an autoscaler or `kubectl scale` had set.
@@ -187,22 +286,43 @@ impl Review<'_> {
         let run = &self.analysis.run;
         let (mut live, mut was_scaled, mut overwritten) = (None, false, None);
         for (index, entry) in run.journal.iter().enumerate() {
-            let Fact::Wrote { set, doc, file, change, .. } = &entry.fact else { continue };
+            let Fact::Wrote {
+                set,
+                doc,
+                file,
+                change,
+                ..
+            } = &entry.fact
+            else {
+                continue;
+            };
             if *set == Some(self.workload) {
-                let (from, to) = (live.replace(doc.number("spec.replicas")), doc.number("spec.replicas"));
+                let (from, to) = (
+                    live.replace(doc.number("spec.replicas")),
+                    doc.number("spec.replicas"),
+                );
                 overwritten = overwritten.or(from
-                    .filter(|from| to < *from && was_scaled && file.is_some() && index >= run.first_entry)
+                    .filter(|from| {
+                        to < *from && was_scaled && file.is_some() && index >= run.first_entry
+                    })
                     .zip(Some(to)));
                 was_scaled |= file.is_none() && matches!(change, Change::Scaled { .. });
             }
         }
-        let ((from, to), file) = (overwritten?, crate::kubectl::shell::quote(self.focus.file()?));
+        let ((from, to), file) = (
+            overwritten?,
+            crate::kubectl::shell::quote(self.focus.file()?),
+        );
         let text = "An apply sets `replicas` to what the file says, whatever scaled it since. Simply removing the field resets it to 1, once, so it has to leave the last-applied annotation first.";
         let edits = vec![
             Edit::Field("spec.replicas".into(), serde_json::Value::Null),
             Edit::First(format!("kubectl apply set-last-applied -f {file}")),
         ];
-        let mend = Candidate::edit("Take replicas out of the file, safely", Goal::Clear("replicas-trap"), edits);
+        let mend = Candidate::edit(
+            "Take replicas out of the file, safely",
+            Goal::Clear("replicas-trap"),
+            edits,
+        );
         Some(note(
             "replicas-trap",
             format!("The apply drops {} to {to}", count(from, "replica")),
@@ -218,7 +338,10 @@ impl Review<'_> {
             Fact::CreateRefused { set, retry, .. }
                 if is_own(set)
                     && *retry >= 10 * SECOND
-                    && track.moves.iter().any(|moved| (at + 1..=at + retry).contains(moved)) =>
+                    && track
+                        .moves
+                        .iter()
+                        .any(|moved| (at + 1..=at + retry).contains(moved)) =>
             {
                 Some(*retry)
             }
@@ -229,8 +352,14 @@ impl Review<'_> {
             "Terminating pods hold their quota, so new ones are refused. Each refusal doubles the wait before the next try, here up to {}, and freed quota wakes nobody.",
             spoken(longest)
         );
-        let shorter = Edit::Already(Edit::Field(format!("{POD}.terminationGracePeriodSeconds"), 5.into()).into());
-        let mut candidates = vec![Candidate::edit("Cut the grace period to 5 s", Goal::Sooner, vec![shorter])];
+        let shorter = Edit::Already(
+            Edit::Field(format!("{POD}.terminationGracePeriodSeconds"), 5.into()).into(),
+        );
+        let mut candidates = vec![Candidate::edit(
+            "Cut the grace period to 5 s",
+            Goal::Sooner,
+            vec![shorter],
+        )];
         candidates.insert(
             0,
             Candidate::edit(
@@ -241,13 +370,21 @@ impl Review<'_> {
         );
         Some(Finding {
             command: Some("kubectl get events".to_owned()),
-            ..note("idle-retry", "The rollout idles after quota is free".into(), text, candidates)
+            ..note(
+                "idle-retry",
+                "The rollout idles after quota is free".into(),
+                text,
+                candidates,
+            )
         })
     }
 
     /// A DaemonSet that is updated again while its pods are inside minReadySeconds.
     fn all_at_once(&self) -> Option<Finding> {
-        let (run, set) = (&self.analysis.run, &self.analysis.run.cluster()[self.workload]);
+        let (run, set) = (
+            &self.analysis.run,
+            &self.analysis.run.cluster()[self.workload],
+        );
         let was_ready = |pod: crate::model::PodId| {
             run.cluster()[pod].workload == Some(self.workload)
                 && run.cluster()[pod].main().readiness.passing
@@ -255,7 +392,9 @@ impl Review<'_> {
         };
         let hits = self.facts().filter(|(_, fact)| matches!(fact, Fact::Pod { pod, event: PodEvent::Deleted { why: Removal::OutdatedAndUnavailable, .. } } if was_ready(*pod)));
         let times: Vec<u64> = hits.map(|(at, _)| at).collect();
-        let at = *times.first().filter(|_| times.len() > 1 && set.spec.min_ready > 0)?;
+        let at = *times
+            .first()
+            .filter(|_| times.len() > 1 && set.spec.min_ready > 0)?;
         let text = "A DaemonSet replaces every outdated pod that is not yet available, beyond any budget. Pods inside `minReadySeconds` are serving, but not available.";
         let mend = Candidate::run(
             "Wait out minReadySeconds before the second update",
@@ -265,32 +404,65 @@ impl Review<'_> {
         );
         Some(note(
             "all-at-once",
-            format!("{} are replaced at once", count(times.len() as u32, "serving pod")),
+            format!(
+                "{} are replaced at once",
+                count(times.len() as u32, "serving pod")
+            ),
             text.to_owned(),
             vec![mend],
         ))
     }
 
     fn uneven_spread(&self) -> Option<Finding> {
-        let (cluster, set) = (self.analysis.run.cluster(), &self.analysis.run.cluster()[self.workload]);
-        let spreads =
-            set.template.spec.placement.neighbours.iter().filter(|rule| matches!(rule.wish, Wish::Spread { .. }));
-        let (rule, mut domains) =
-            (spreads.into_iter().next().filter(|_| set.notes.wait.is_none())?, BTreeMap::<&str, u32>::default());
-        for (id, node) in
-            cluster.all_nodes().filter(|(_, node)| set.template.spec.placement.selects(&node.name, &node.labels))
-        {
-            *domains.entry(node.labels.value(&rule.topology)?).or_default() +=
-                set.crowd.get(id.index()).copied().unwrap_or(0);
+        let (cluster, set) = (
+            self.analysis.run.cluster(),
+            &self.analysis.run.cluster()[self.workload],
+        );
+        let spreads = set
+            .template
+            .spec
+            .placement
+            .neighbours
+            .iter()
+            .filter(|rule| matches!(rule.wish, Wish::Spread { .. }));
+        let (rule, mut domains) = (
+            spreads
+                .into_iter()
+                .next()
+                .filter(|_| set.notes.wait.is_none())?,
+            BTreeMap::<&str, u32>::default(),
+        );
+        for (id, node) in cluster.all_nodes().filter(|(_, node)| {
+            set.template
+                .spec
+                .placement
+                .selects(&node.name, &node.labels)
+        }) {
+            *domains
+                .entry(node.labels.value(&rule.topology)?)
+                .or_default() += set.crowd.get(id.index()).copied().unwrap_or(0);
         }
         let counts = || domains.iter().map(|(_, pods)| *pods);
-        let (Wish::Spread { max_skew, .. }, skew) = (rule.wish, counts().max()? - counts().min()?) else { return None };
+        let (Wish::Spread { max_skew, .. }, skew) = (rule.wish, counts().max()? - counts().min()?)
+        else {
+            return None;
+        };
         let text = format!(
             "The pods end up as {}, a skew of {skew} against `maxSkew` {max_skew}. The constraint counted the old pods too, and those then left.",
-            counts().map(|pods| pods.to_string()).collect::<Vec<_>>().join(" / ")
+            counts()
+                .map(|pods| pods.to_string())
+                .collect::<Vec<_>>()
+                .join(" / ")
         );
-        let label = if set.kind == SetKind::Deployment { "pod-template-hash" } else { "controller-revision-hash" };
-        let edit = Edit::Field(format!("{POD}.topologySpreadConstraints[0].matchLabelKeys"), vec![label].into());
+        let label = if set.kind == SetKind::Deployment {
+            "pod-template-hash"
+        } else {
+            "controller-revision-hash"
+        };
+        let edit = Edit::Field(
+            format!("{POD}.topologySpreadConstraints[0].matchLabelKeys"),
+            vec![label].into(),
+        );
         (skew > max_skew).then(|| {
             note(
                 "uneven-spread",
@@ -318,7 +490,14 @@ impl Review<'_> {
         );
         let edits = vec![Edit::Turn(
             Knob::MinReadySeconds,
-            Amount::Pods((self.analysis.run.cluster()[self.workload].template.spec.grace / SECOND).min(500) as u32),
+            Amount::Pods(
+                (self.analysis.run.cluster()[self.workload]
+                    .template
+                    .spec
+                    .grace
+                    / SECOND)
+                    .min(500) as u32,
+            ),
         )];
         let title = format!("{} exist at once", count(peak.pods(), "pod"));
         let is_piling_up = peak.terminating > peak.budget.ceiling - peak.budget.floor;
@@ -327,7 +506,11 @@ impl Review<'_> {
                 "beyond-ceiling",
                 title,
                 text,
-                vec![Candidate::edit("Pace it with minReadySeconds", Goal::Clear("beyond-ceiling"), edits)],
+                vec![Candidate::edit(
+                    "Pace it with minReadySeconds",
+                    Goal::Clear("beyond-ceiling"),
+                    edits,
+                )],
             )
         })
     }

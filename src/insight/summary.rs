@@ -52,7 +52,10 @@ fn seconds<S: serde::Serializer>(time: &Millis, serializer: S) -> Result<S::Ok, 
     }
 }
 
-fn optional_seconds<S: serde::Serializer>(time: &Option<Millis>, serializer: S) -> Result<S::Ok, S::Error> {
+fn optional_seconds<S: serde::Serializer>(
+    time: &Option<Millis>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     match time {
         Some(time) => seconds(time, serializer),
         None => serializer.serialize_none(),
@@ -68,7 +71,13 @@ impl Outcome {
 impl Summary {
     pub fn invalid(kind: &str, namespace: &str, name: &str, problem: &Problem) -> Self {
         let (kind, namespace, name) = (kind.to_owned(), namespace.to_owned(), name.to_owned());
-        Self { kind, name, namespace, error: Some(problem.to_string()), ..Self::default() }
+        Self {
+            kind,
+            name,
+            namespace,
+            error: Some(problem.to_string()),
+            ..Self::default()
+        }
     }
 
     fn is_about(&self, other: &Self) -> bool {
@@ -79,10 +88,15 @@ impl Summary {
 impl Analysis {
     /// One for each workload, and for each that was refused.
     pub fn summaries(&self) -> Vec<Summary> {
-        let mut all: Vec<Summary> = self.workloads.iter().map(|workload| self.summary(*workload)).collect();
+        let mut all: Vec<Summary> = self
+            .workloads
+            .iter()
+            .map(|workload| self.summary(*workload))
+            .collect();
         for refused in self.refusals() {
             let is_told = |summary: &Summary| {
-                summary.is_about(&refused) || refused.kind.is_empty() && summary.error == refused.error
+                summary.is_about(&refused)
+                    || refused.kind.is_empty() && summary.error == refused.error
             };
             all.extend((!all.iter().any(is_told)).then_some(refused));
         }
@@ -94,15 +108,19 @@ impl Analysis {
         let refusal = |problem: &Problem| {
             let file = self.run.last.env.files.get(&problem.file)?;
             let lines = |span: &std::ops::Range<usize>| {
-                crate::yaml::line_at(&file.text, span.start)..=crate::yaml::line_at(&file.text, span.end - 1)
+                crate::yaml::line_at(&file.text, span.start)
+                    ..=crate::yaml::line_at(&file.text, span.end - 1)
             };
             match file
                 .items()
-                .filter(|item| lines(&item.span).contains(&problem.line) && file.line(item, "") <= problem.line)
+                .filter(|item| {
+                    lines(&item.span).contains(&problem.line) && file.line(item, "") <= problem.line
+                })
                 .last()
             {
-                Some(item) => SetKind::named(item.doc.text("kind"))
-                    .map(|kind| Summary::invalid(kind.name(), item.namespace(), item.name(), problem)),
+                Some(item) => SetKind::named(item.doc.text("kind")).map(|kind| {
+                    Summary::invalid(kind.name(), item.namespace(), item.name(), problem)
+                }),
                 None => Some(Summary::invalid("", "", "", problem)),
             }
         };
@@ -119,18 +137,33 @@ impl Analysis {
             None if track.degraded.is_some() => Outcome::Degraded,
             None => Outcome::Complete,
         };
-        let (samples, began) = (track.samples.iter(), track.first_write.unwrap_or(self.run.origin));
+        let (samples, began) = (
+            track.samples.iter(),
+            track.first_write.unwrap_or(self.run.origin),
+        );
         let mut summary = Summary {
             kind: set.kind.name().to_owned(),
             name: set.name.to_string(),
             namespace: set.namespace.to_string(),
             outcome,
-            duration: (!is_unfinished).then(|| track.completed.map_or(0, |at| at.saturating_sub(began))),
+            duration: (!is_unfinished)
+                .then(|| track.completed.map_or(0, |at| at.saturating_sub(began))),
             replicas: set.replicas,
-            fewest_available: samples.clone().map(|sample| sample.all_available()).min().unwrap_or(0),
-            most_pods: samples.clone().map(|sample| sample.pods()).max().unwrap_or(0),
+            fewest_available: samples
+                .clone()
+                .map(|sample| sample.all_available())
+                .min()
+                .unwrap_or(0),
+            most_pods: samples
+                .clone()
+                .map(|sample| sample.pods())
+                .max()
+                .unwrap_or(0),
             peak_cpu_millicores: samples.clone().map(|sample| sample.cpu).max().unwrap_or(0),
-            peak_memory_bytes: samples.map(|sample| sample.memory / 1000).max().unwrap_or(0),
+            peak_memory_bytes: samples
+                .map(|sample| sample.memory / 1000)
+                .max()
+                .unwrap_or(0),
             ..Summary::default()
         };
         if let Some(flow) = self.flow(workload) {
@@ -142,24 +175,37 @@ impl Analysis {
                     .collect::<Vec<_>>()
             };
             summary.failed_requests = self.failed_requests(workload, 0, &|_| true);
-            summary.outage =
-                flow.time_when(&|streams| !streams.is_empty() && !streams.iter().any(Stream::serves_users));
-            summary.mixed = flow.time_when(&|streams| serving(streams).windows(2).any(|pair| pair[0] != pair[1]));
+            summary.outage = flow.time_when(&|streams| {
+                !streams.is_empty() && !streams.iter().any(Stream::serves_users)
+            });
+            summary.mixed = flow
+                .time_when(&|streams| serving(streams).windows(2).any(|pair| pair[0] != pair[1]));
         }
         let is_unread = |refused: &Summary| refused.kind.is_empty() && track.first_write.is_none();
-        if let Some(refused) =
-            self.refusals().into_iter().find(|refused| refused.is_about(&summary) || is_unread(refused))
+        if let Some(refused) = self
+            .refusals()
+            .into_iter()
+            .find(|refused| refused.is_about(&summary) || is_unread(refused))
         {
-            (summary.outcome, summary.duration, summary.error) = (Outcome::Invalid, None, refused.error);
+            (summary.outcome, summary.duration, summary.error) =
+                (Outcome::Invalid, None, refused.error);
         }
         summary
     }
 
     /// Those that were meant for this workload, from a time on.
-    pub fn failed_requests(&self, workload: SetId, from: Millis, counts: &dyn Fn(&Stream) -> bool) -> u64 {
+    pub fn failed_requests(
+        &self,
+        workload: SetId,
+        from: Millis,
+        counts: &dyn Fn(&Stream) -> bool,
+    ) -> u64 {
         let is_own = |stream: &Stream| {
-            stream.fails_users() && stream.workload.is_none_or(|meant| meant == workload) && counts(stream)
+            stream.fails_users()
+                && stream.workload.is_none_or(|meant| meant == workload)
+                && counts(stream)
         };
-        self.flow(workload).map_or(0, |flow| flow.requests(from, Millis::MAX, &is_own))
+        self.flow(workload)
+            .map_or(0, |flow| flow.requests(from, Millis::MAX, &is_own))
     }
 }

@@ -44,7 +44,10 @@ impl Sample {
 
 impl Track {
     pub fn at(&self, time: Millis) -> Sample {
-        self.samples[..self.samples.partition_point(|sample| sample.at <= time)].last().copied().unwrap_or_default()
+        self.samples[..self.samples.partition_point(|sample| sample.at <= time)]
+            .last()
+            .copied()
+            .unwrap_or_default()
     }
 
     fn sample(&mut self, at: Millis) {
@@ -58,30 +61,46 @@ impl Track {
 /// One track for each set, by id.
 pub fn read(run: &Run, colours: &[u8]) -> Vec<Track> {
     let cluster = run.cluster();
-    let (mut tracks, mut looks, mut touched) =
-        (vec![Track::default(); cluster.sets.len()], Vec::<Look>::new(), Vec::<SetId>::new());
+    let (mut tracks, mut looks, mut touched) = (
+        vec![Track::default(); cluster.sets.len()],
+        Vec::<Look>::new(),
+        Vec::<SetId>::new(),
+    );
     let (setup, script) = run.journal.split_at(run.first_entry);
-    for (is_script, instant) in
-        [(false, setup)].into_iter().chain(script.chunk_by(|a, b| a.at == b.at).map(|instant| (true, instant)))
-    {
+    for (is_script, instant) in [(false, setup)].into_iter().chain(
+        script
+            .chunk_by(|a, b| a.at == b.at)
+            .map(|instant| (true, instant)),
+    ) {
         for entry in instant {
             match &entry.fact {
                 Fact::Look { pod, look } => {
                     let requests = &cluster[*pod].template.spec.requests;
-                    for (look, sign) in [(std::mem::replace(grown(&mut looks, pod.index()), *look), -1), (*look, 1)] {
-                        let Some(workload) = look.workload else { continue };
+                    for (look, sign) in [
+                        (std::mem::replace(grown(&mut looks, pod.index()), *look), -1),
+                        (*look, 1),
+                    ] {
+                        let Some(workload) = look.workload else {
+                            continue;
+                        };
                         let now = &mut tracks[workload.index()].now;
                         let counter = match look.standing {
                             Standing::Absent => continue,
                             Standing::Available => {
-                                &mut now.available[look.version.map_or(0, |version| colours[version.index()].into())]
+                                &mut now.available[look
+                                    .version
+                                    .map_or(0, |version| colours[version.index()].into())]
                             }
                             Standing::NotAvailable => &mut now.not_available,
                             Standing::Terminating => &mut now.terminating,
                         };
                         *counter = counter.wrapping_add_signed(sign);
-                        now.cpu = now.cpu.wrapping_add(requests.amount("cpu").wrapping_mul(sign.into()));
-                        now.memory = now.memory.wrapping_add(requests.amount("memory").wrapping_mul(sign.into()));
+                        now.cpu = now
+                            .cpu
+                            .wrapping_add(requests.amount("cpu").wrapping_mul(sign.into()));
+                        now.memory = now
+                            .memory
+                            .wrapping_add(requests.amount("memory").wrapping_mul(sign.into()));
                         touched.push(workload);
                     }
                 }
@@ -90,15 +109,25 @@ pub fn read(run: &Run, colours: &[u8]) -> Vec<Track> {
                     touched.push(*workload);
                 }
                 _ if !is_script => {}
-                Fact::Wrote { set: Some(set), change, .. } => {
+                Fact::Wrote {
+                    set: Some(set),
+                    change,
+                    ..
+                } => {
                     let track = &mut tracks[set.index()];
                     track.first_write.get_or_insert(entry.at);
-                    if matches!(change, Change::Created | Change::Template | Change::Scaled { .. }) {
+                    if matches!(
+                        change,
+                        Change::Created | Change::Template | Change::Scaled { .. }
+                    ) {
                         (track.completed, track.degraded) = (None, None);
                     }
                 }
                 Fact::Completed { workload, .. } => {
-                    (tracks[workload.index()].completed, tracks[workload.index()].degraded) = (Some(entry.at), None)
+                    (
+                        tracks[workload.index()].completed,
+                        tracks[workload.index()].degraded,
+                    ) = (Some(entry.at), None)
                 }
                 Fact::Pod { pod, event } => {
                     let Some(track) = looks
@@ -126,7 +155,9 @@ pub fn read(run: &Run, colours: &[u8]) -> Vec<Track> {
             }
         }
         match instant.first().filter(|_| is_script) {
-            Some(first) => touched.iter().for_each(|workload| tracks[workload.index()].sample(first.at)),
+            Some(first) => touched
+                .iter()
+                .for_each(|workload| tracks[workload.index()].sample(first.at)),
             None => tracks.iter_mut().for_each(|track| track.sample(run.origin)),
         }
         touched.clear();

@@ -10,22 +10,31 @@ pub const MOST: usize = 4;
 /// The usual candidates for a kind, as `Edit::parse` reads them.
 pub fn classic(kind: SetKind) -> Vec<String> {
     let variants: &[&str] = match kind {
-        SetKind::Deployment => {
-            &["maxSurge=0 maxUnavailable=1", "maxSurge=1 maxUnavailable=0", "maxSurge=1 maxUnavailable=1", "Recreate"]
-        }
-        SetKind::DaemonSet => {
-            &["maxSurge=0 maxUnavailable=1", "maxSurge=1 maxUnavailable=0", "maxSurge=0 maxUnavailable=50%"]
-        }
+        SetKind::Deployment => &[
+            "maxSurge=0 maxUnavailable=1",
+            "maxSurge=1 maxUnavailable=0",
+            "maxSurge=1 maxUnavailable=1",
+            "Recreate",
+        ],
+        SetKind::DaemonSet => &[
+            "maxSurge=0 maxUnavailable=1",
+            "maxSurge=1 maxUnavailable=0",
+            "maxSurge=0 maxUnavailable=50%",
+        ],
         _ => &["minReadySeconds=0", "minReadySeconds=10"],
     };
-    variants.iter().map(|variant| (*variant).to_owned()).collect()
+    variants
+        .iter()
+        .map(|variant| (*variant).to_owned())
+        .collect()
 }
 
 /// Settings such as `maxSurge=1 maxUnavailable=0`, as edits.
 pub fn edits(settings: &str) -> Result<Vec<Edit>, String> {
     let read = |word: &str| {
-        Edit::parse(word)
-            .ok_or_else(|| format!("`{word}` is not a setting such as maxSurge=1, minReadySeconds=10 or Recreate"))
+        Edit::parse(word).ok_or_else(|| {
+            format!("`{word}` is not a setting such as maxSurge=1, minReadySeconds=10 or Recreate")
+        })
     };
     Ok(settings
         .split([' ', ','])
@@ -41,7 +50,9 @@ pub fn edits(settings: &str) -> Result<Vec<Edit>, String> {
 pub fn as_policy(edit: Edit) -> Vec<Edit> {
     use crate::scenario::Knob::{MaxSurge, MaxUnavailable, Partition, PreStop};
     match edit {
-        Edit::Turn(MaxSurge | MaxUnavailable | Partition, _) => vec![Edit::Strategy("RollingUpdate".to_owned()), edit],
+        Edit::Turn(MaxSurge | MaxUnavailable | Partition, _) => {
+            vec![Edit::Strategy("RollingUpdate".to_owned()), edit]
+        }
         Edit::Turn(PreStop, _) => vec![Edit::Already(edit.into())],
         _ => vec![edit],
     }

@@ -76,8 +76,14 @@ impl Output {
     }
 
     pub fn fail(&mut self, message: &str) {
-        let is_worded = ["Error from server", "The ", "error"].iter().any(|start| message.starts_with(start));
-        self.warn(&if is_worded { message.to_owned() } else { format!("error: {message}") });
+        let is_worded = ["Error from server", "The ", "error"]
+            .iter()
+            .any(|start| message.starts_with(start));
+        self.warn(&if is_worded {
+            message.to_owned()
+        } else {
+            format!("error: {message}")
+        });
         self.exit = 1;
     }
 

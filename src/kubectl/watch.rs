@@ -33,7 +33,10 @@ pub struct Watch {
 
 impl Clone for Watch {
     fn clone(&self) -> Self {
-        Self { poller: self.poller.boxed(), ..*self }
+        Self {
+            poller: self.poller.boxed(),
+            ..*self
+        }
     }
 }
 
@@ -42,18 +45,32 @@ impl Watch {
         deadline: Option<Millis>,
         poller: impl FnMut(&mut Cluster, &mut Output) -> Poll + Clone + 'static,
     ) -> Self {
-        Self { poller: Box::new(poller), deadline, retry: None, eager: false, endless: false }
+        Self {
+            poller: Box::new(poller),
+            deadline,
+            retry: None,
+            eager: false,
+            endless: false,
+        }
     }
 
     pub fn until(time: Millis) -> Self {
-        let mut watch =
-            Self::new(None, move |cluster, _| if cluster.now >= time { Poll::Done } else { Poll::RetryAt(time) });
+        let mut watch = Self::new(None, move |cluster, _| {
+            if cluster.now >= time {
+                Poll::Done
+            } else {
+                Poll::RetryAt(time)
+            }
+        });
         watch.retry = Some(time);
         watch
     }
 
     pub fn eager(self) -> Self {
-        Self { eager: true, ..self }
+        Self {
+            eager: true,
+            ..self
+        }
     }
 
     /// Gives whether the command has ended. It times out only once the instant has `settled`.
@@ -63,7 +80,10 @@ impl Watch {
             Poll::Pending => None,
             Poll::RetryAt(time) => Some(time),
         };
-        let timed_out = settled && self.deadline.is_some_and(|deadline| cluster.now >= deadline);
+        let timed_out = settled
+            && self
+                .deadline
+                .is_some_and(|deadline| cluster.now >= deadline);
         if timed_out {
             out.fail("timed out waiting for the condition");
         }

@@ -96,7 +96,9 @@ impl Default for Behaviour {
 
 impl Behaviour {
     pub fn with(self, spec: &BehaviourSpec) -> Self {
-        let time = |seconds: Option<f64>, inherited| seconds.map_or(inherited, |s| (s * 1e3).round() as Millis);
+        let time = |seconds: Option<f64>, inherited| {
+            seconds.map_or(inherited, |s| (s * 1e3).round() as Millis)
+        };
         Self {
             pull: time(spec.pull_seconds, self.pull),
             boot: time(spec.boot_seconds, self.boot),
@@ -104,24 +106,39 @@ impl Behaviour {
             hook: time(spec.hook_seconds, self.hook),
             fault: spec.fault.unwrap_or(self.fault),
             after: time(spec.after_seconds, self.after),
-            fault_share: spec.fault_percent.map_or(self.fault_share, |percent| percent as f32 / 100.0),
-            variation: spec.vary_percent.map_or(self.variation, |percent| percent as f32 / 100.0),
-            error_share: spec.error_percent.map_or(self.error_share, |percent| percent / 100.0),
-            serves_after_sigterm: spec.serves_after_sigterm.unwrap_or(self.serves_after_sigterm),
+            fault_share: spec
+                .fault_percent
+                .map_or(self.fault_share, |percent| percent as f32 / 100.0),
+            variation: spec
+                .vary_percent
+                .map_or(self.variation, |percent| percent as f32 / 100.0),
+            error_share: spec
+                .error_percent
+                .map_or(self.error_share, |percent| percent / 100.0),
+            serves_after_sigterm: spec
+                .serves_after_sigterm
+                .unwrap_or(self.serves_after_sigterm),
         }
     }
 
     /// The behaviour of the `serial`-th pod of a version. Faulty pods are spread evenly, so that a share is exact.
     pub fn for_pod(mut self, seed: u64, serial: u32) -> Self {
         let unit = |draw: u64| (draw % 10_000) as f32 / 10_000.0;
-        let faulty_before = |pods: u32| (pods as f32 * self.fault_share + unit(mix(seed, 0))) as u32;
+        let faulty_before =
+            |pods: u32| (pods as f32 * self.fault_share + unit(mix(seed, 0))) as u32;
         if self.fault_share < 1.0 && faulty_before(serial + 1) == faulty_before(serial) {
             self.fault = Fault::None;
         }
         if self.variation > 0.0 {
             let variation = self.variation;
-            for (key, time) in (0..).zip([&mut self.pull, &mut self.boot, &mut self.stop, &mut self.after]) {
-                let factor = 1.0 + variation * (2.0 * unit(mix(mix(seed, serial.into()), key)) - 1.0);
+            for (key, time) in (0..).zip([
+                &mut self.pull,
+                &mut self.boot,
+                &mut self.stop,
+                &mut self.after,
+            ]) {
+                let factor =
+                    1.0 + variation * (2.0 * unit(mix(mix(seed, serial.into()), key)) - 1.0);
                 *time = (*time as f32 * factor / 100.0).round() as Millis * 100;
             }
         }
@@ -143,7 +160,12 @@ impl BehaviourSpec {
             ("varyPercent", self.vary_percent, 100),
             ("errorPercent", self.error_percent, 100),
         ];
-        let outside = |value: Option<f64>, most: u32| value.is_some_and(|v| !(0.0..=f64::from(most)).contains(&v));
-        numbers.into_iter().find(|(_, value, most)| outside(*value, *most)).map(|(key, _, most)| (key, most))
+        let outside = |value: Option<f64>, most: u32| {
+            value.is_some_and(|v| !(0.0..=f64::from(most)).contains(&v))
+        };
+        numbers
+            .into_iter()
+            .find(|(_, value, most)| outside(*value, *most))
+            .map(|(key, _, most)| (key, most))
     }
 }

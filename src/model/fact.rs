@@ -1,6 +1,9 @@
 //! What a run records. Narration, events, charts, traffic and summaries are all read from these.
 
-use super::{Intent, Labels, Millis, Misfit, NodeId, ObjectId, PodId, PodRefusal, Removal, Resize, SetId, Wait};
+use super::{
+    Intent, Labels, Millis, Misfit, NodeId, ObjectId, PodId, PodRefusal, Removal, Resize, SetId,
+    Wait,
+};
 use serde_json::Value;
 use std::rc::Rc;
 

@@ -13,7 +13,9 @@ impl Labels {
 
     /// `app=web` for each label.
     pub fn pairs(&self) -> Vec<String> {
-        self.iter().map(|(key, value)| format!("{key}={value}")).collect()
+        self.iter()
+            .map(|(key, value)| format!("{key}={value}"))
+            .collect()
     }
 }
 

@@ -8,7 +8,9 @@ const HASH_ALPHABET: &[u8] = b"456789bcdf";
 
 /// FNV-1a.
 pub fn hash(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |state, byte| (state ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |state, byte| {
+        (state ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
 }
 
 /// The SplitMix64 finaliser over two keys.
@@ -33,7 +35,10 @@ pub fn name_suffix(seed: u64, serial: u32) -> String {
 /// Looks like a `pod-template-hash`.
 pub fn template_hash(hash: u64) -> String {
     let digits = (mix(hash, 1) % 3_000_000_000 + 1_000_000_000).to_string();
-    digits.bytes().map(|digit| char::from(HASH_ALPHABET[usize::from(digit - b'0')])).collect()
+    digits
+        .bytes()
+        .map(|digit| char::from(HASH_ALPHABET[usize::from(digit - b'0')]))
+        .collect()
 }
 
 /// Whether [`template_hash`] could have given this word.
@@ -43,5 +48,12 @@ pub fn is_template_hash(word: &str) -> bool {
 
 pub fn uid(key: u64) -> String {
     let hex = format!("{:016x}{:016x}", mix(key, 2), mix(key, 3));
-    format!("{}-{}-4{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..])
+    format!(
+        "{}-{}-4{}-8{}-{}",
+        &hex[..8],
+        &hex[8..12],
+        &hex[13..16],
+        &hex[17..20],
+        &hex[20..]
+    )
 }

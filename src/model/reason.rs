@@ -78,7 +78,10 @@ pub enum Wait {
 impl Wait {
     /// Whether only a person can end this wait.
     pub fn is_manual(self) -> bool {
-        matches!(self, Self::Paused { .. } | Self::Partition { .. } | Self::OnDelete { .. })
+        matches!(
+            self,
+            Self::Paused { .. } | Self::Partition { .. } | Self::OnDelete { .. }
+        )
     }
 }
 

@@ -20,13 +20,21 @@ pub fn stamp(time: Millis) -> String {
     match time / SECOND {
         0..120 => spoken(time),
         seconds @ 120..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
-        seconds => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
+        seconds => format!(
+            "{}:{:02}:{:02}",
+            seconds / 3600,
+            seconds / 60 % 60,
+            seconds % 60
+        ),
     }
 }
 
 /// Seconds as `sleep` takes them: `5`, `0.25`.
 pub fn decimal_seconds(time: Millis) -> String {
-    format!("{}.{:03}", time / SECOND, time % SECOND).trim_end_matches('0').trim_end_matches('.').to_owned()
+    format!("{}.{:03}", time / SECOND, time % SECOND)
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+        .to_owned()
 }
 
 /// kubectl's AGE column.
@@ -50,7 +58,11 @@ pub fn age(time: Millis) -> String {
 /// Go's notation, for the kubelet's messages: `40s`, `1m20s`, `5m0s`.
 pub fn go_duration(time: Millis) -> String {
     let seconds = time / SECOND;
-    if seconds < 60 { format!("{seconds}s") } else { format!("{}m{}s", seconds / 60, seconds % 60) }
+    if seconds < 60 {
+        format!("{seconds}s")
+    } else {
+        format!("{}m{}s", seconds / 60, seconds % 60)
+    }
 }
 
 /// Reads `90`, `1.5`, `30s`, `1m30s` or `500ms`. Values too large to hold saturate.
@@ -78,7 +90,15 @@ pub fn parse_duration(text: &str) -> Option<Millis> {
 /// Every cluster is born on Monday 1 September 2025, and the limit on simulated time keeps it in that month.
 fn calendar(time: Millis) -> (u64, String) {
     let seconds = time / SECOND + 9 * 3600;
-    (1 + seconds / 86_400, format!("{:02}:{:02}:{:02}", seconds / 3600 % 24, seconds / 60 % 60, seconds % 60))
+    (
+        1 + seconds / 86_400,
+        format!(
+            "{:02}:{:02}:{:02}",
+            seconds / 3600 % 24,
+            seconds / 60 % 60,
+            seconds % 60
+        ),
+    )
 }
 
 pub fn rfc3339(time: Millis) -> String {

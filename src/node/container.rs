@@ -30,7 +30,9 @@ impl Life<'_> {
             Phase::Waiting if pulled.is_none_or(|at| at > now) => {}
             Phase::Waiting if self.state.behaviour.fault == Fault::ImagePull => {
                 self.state.phase = Phase::PullFailed { since: now };
-                self.events.push(PodEvent::PullFailed { container: self.index });
+                self.events.push(PodEvent::PullFailed {
+                    container: self.index,
+                });
             }
             Phase::Waiting => self.start(),
             Phase::BackOff { until } if until <= now => {
@@ -59,7 +61,10 @@ impl Life<'_> {
         state.startup = probe::start(spec.startup, now, first, false);
         state.liveness = probe::start(spec.startup, now, first, true);
         state.readiness = probe::start(None, now, now, false);
-        self.events.push(PodEvent::Started { container: self.index, restarts: state.restarts });
+        self.events.push(PodEvent::Started {
+            container: self.index,
+            restarts: state.restarts,
+        });
         if spec.startup.is_none() {
             self.begin_probing();
         }
@@ -68,9 +73,20 @@ impl Life<'_> {
     /// Readiness is tried at once and ticks from now; liveness keeps the ticks that began with the container.
     fn begin_probing(&mut self) {
         let (started, now) = (self.state.started.unwrap_or(0), self.now);
-        let earliest = |probe: Option<Probe>| now.max(started + probe.map_or(0, |probe| probe.delay));
-        self.state.readiness = probe::start(self.spec.readiness, now, earliest(self.spec.readiness), false);
-        self.state.liveness = probe::start(self.spec.liveness, started, earliest(self.spec.liveness), true);
+        let earliest =
+            |probe: Option<Probe>| now.max(started + probe.map_or(0, |probe| probe.delay));
+        self.state.readiness = probe::start(
+            self.spec.readiness,
+            now,
+            earliest(self.spec.readiness),
+            false,
+        );
+        self.state.liveness = probe::start(
+            self.spec.liveness,
+            started,
+            earliest(self.spec.liveness),
+            true,
+        );
     }
 
     fn probe(&mut self, grace: Millis) {
@@ -79,18 +95,30 @@ impl Life<'_> {
         if let Some(startup) = self.spec.startup.filter(|_| !self.state.startup.passing) {
             let mut failures = self.state.liveness;
             let passed = probe::advance(&mut self.state.startup, startup, &alive, now);
-            if passed.is_some() && probe::advance(&mut failures, startup, &alive, passed.unwrap_or(now)).is_none() {
+            if passed.is_some()
+                && probe::advance(&mut failures, startup, &alive, passed.unwrap_or(now)).is_none()
+            {
                 self.begin_probing();
             }
         }
         if let Some(guard) = guard(self.state, self.spec)
             && probe::advance(&mut self.state.liveness, guard, &alive, now).is_some()
         {
-            self.events.push(PodEvent::ProbeKill { container: self.index, startup: !self.state.startup.passing });
+            self.events.push(PodEvent::ProbeKill {
+                container: self.index,
+                startup: !self.state.startup.passing,
+            });
             self.stop(now, now + grace);
         }
         if let Some(readiness) = self.spec.readiness.filter(|_| self.state.startup.passing) {
-            while probe::advance(&mut self.state.readiness, readiness, &|at| is_ready(&snapshot, at), now).is_some() {}
+            while probe::advance(
+                &mut self.state.readiness,
+                readiness,
+                &|at| is_ready(&snapshot, at),
+                now,
+            )
+            .is_some()
+            {}
         }
     }
 
@@ -103,15 +131,29 @@ impl Life<'_> {
             Hook::Opaque => behaviour.hook,
         };
         let sigterm = signal.max(self.now + hook).min(deadline);
-        let willing =
-            if behaviour.fault == Fault::IgnoreSigterm { NEVER } else { signal.max(self.now + hook) + behaviour.stop };
-        self.state.phase = Phase::Stopping { sigterm, exit: willing.min(deadline), killed: willing > deadline };
+        let willing = if behaviour.fault == Fault::IgnoreSigterm {
+            NEVER
+        } else {
+            signal.max(self.now + hook) + behaviour.stop
+        };
+        self.state.phase = Phase::Stopping {
+            sigterm,
+            exit: willing.min(deadline),
+            killed: willing > deadline,
+        };
     }
 
     /// The first restart is immediate; later ones wait 10 s, doubling up to 5 minutes.
     pub fn exit(&mut self, code: u8, probed: bool, restarts: bool) {
-        let (state, container, out_of_memory) = (&mut *self.state, self.index, code == KILLED && !probed);
-        let exit = Exit { started: state.started.unwrap_or(0), at: self.now, code, out_of_memory, probed };
+        let (state, container, out_of_memory) =
+            (&mut *self.state, self.index, code == KILLED && !probed);
+        let exit = Exit {
+            started: state.started.unwrap_or(0),
+            at: self.now,
+            code,
+            out_of_memory,
+            probed,
+        };
         let previous = state.last_exit.replace(exit);
         state.startup.passing = false;
         if self.spec.role == Role::Init && exit.code == 0 {
@@ -122,18 +164,33 @@ impl Life<'_> {
             state.back_off = 0;
         }
         // After a probe's kill, the kubelet counts the wait from the exit before this one.
-        let since = previous.filter(|_| exit.probed).map_or(exit.at, |previous| previous.at);
+        let since = previous
+            .filter(|_| exit.probed)
+            .map_or(exit.at, |previous| previous.at);
         let until = exit.at.max(since + state.back_off);
         state.back_off = (2 * state.back_off).clamp(FIRST_BACK_OFF, LONGEST_BACK_OFF);
-        state.phase = if restarts { Phase::BackOff { until } } else { Phase::Done };
+        state.phase = if restarts {
+            Phase::BackOff { until }
+        } else {
+            Phase::Done
+        };
 
-        self.events.push(PodEvent::Exited { container, code, out_of_memory, back_off: until - exit.at });
+        self.events.push(PodEvent::Exited {
+            container,
+            code,
+            out_of_memory,
+            back_off: until - exit.at,
+        });
     }
 }
 
 /// The probe whose failure kills the container now.
 fn guard(state: &Container, spec: &ContainerSpec) -> Option<Probe> {
-    if state.startup.passing { spec.liveness } else { spec.startup }
+    if state.startup.passing {
+        spec.liveness
+    } else {
+        spec.startup
+    }
 }
 
 /// When it exits of its own accord, and with what code.
@@ -151,7 +208,11 @@ fn own_exit(state: &Container, spec: &ContainerSpec) -> Option<(Millis, u8)> {
 
 fn is_alive(state: &Container, at: Millis) -> (bool, Millis) {
     let (started, behaviour) = (state.started.unwrap_or(0), &state.behaviour);
-    let hangs = if behaviour.fault == Fault::Hang { started + behaviour.after } else { NEVER };
+    let hangs = if behaviour.fault == Fault::Hang {
+        started + behaviour.after
+    } else {
+        NEVER
+    };
     match started + behaviour.boot {
         _ if at >= hangs => (false, NEVER),
         booted if at < booted => (false, booted),
@@ -183,8 +244,10 @@ fn is_ready(state: &Container, at: Millis) -> (bool, Millis) {
 
 /// What a request to the container meets.
 pub fn app(state: &Container, now: Millis) -> App {
-    let never_boots = state.behaviour.fault == Fault::NeverReady && state.forced_readiness != Some(true);
-    let goes_on = state.behaviour.serves_after_sigterm || state.behaviour.fault == Fault::IgnoreSigterm;
+    let never_boots =
+        state.behaviour.fault == Fault::NeverReady && state.forced_readiness != Some(true);
+    let goes_on =
+        state.behaviour.serves_after_sigterm || state.behaviour.fault == Fault::IgnoreSigterm;
     match state.phase {
         Phase::Waiting | Phase::PullFailed { .. } => App::Booting,
         Phase::BackOff { .. } | Phase::Done => App::Crashed,
@@ -202,19 +265,33 @@ pub fn next_wake(state: &Container, spec: &ContainerSpec, now: Millis) -> Millis
     let alive = |at| is_alive(state, at);
     match state.phase {
         Phase::BackOff { until } => until,
-        Phase::Stopping { sigterm, exit, .. } => (if sigterm > now { sigterm } else { exit }).min(alive(now).1),
+        Phase::Stopping { sigterm, exit, .. } => {
+            (if sigterm > now { sigterm } else { exit }).min(alive(now).1)
+        }
         Phase::Running => {
             let flaps = state.behaviour.fault == Fault::Flapping && spec.readiness.is_some();
-            let horizon = if flaps { now + FLAPS_AHEAD * state.behaviour.after.max(SECOND) } else { NEVER };
+            let horizon = if flaps {
+                now + FLAPS_AHEAD * state.behaviour.after.max(SECOND)
+            } else {
+                NEVER
+            };
             let changes = [
                 own_exit(state, spec).map(|(at, _)| at),
                 probe::next_change(state.liveness, guard(state, spec), &alive, NEVER),
                 match state.startup.passing {
-                    true => probe::next_change(state.readiness, spec.readiness, &|at| is_ready(state, at), horizon),
+                    true => probe::next_change(
+                        state.readiness,
+                        spec.readiness,
+                        &|at| is_ready(state, at),
+                        horizon,
+                    ),
                     false => probe::next_change(state.startup, spec.startup, &alive, NEVER),
                 },
             ];
-            changes.into_iter().flatten().fold(alive(now).1.min(horizon), Millis::min)
+            changes
+                .into_iter()
+                .flatten()
+                .fold(alive(now).1.min(horizon), Millis::min)
         }
         _ => NEVER,
     }
@@ -224,7 +301,11 @@ pub fn next_wake(state: &Container, spec: &ContainerSpec, now: Millis) -> Millis
 pub fn pull_attempts(first_failure: Millis, pull: Millis, now: Millis) -> (u32, Millis, Millis) {
     let (mut failures, mut failed, mut wait) = (1, first_failure, FIRST_BACK_OFF);
     while failed + wait + pull <= now {
-        (failures, failed, wait) = (failures + 1, failed + wait + pull, (2 * wait).min(LONGEST_BACK_OFF));
+        (failures, failed, wait) = (
+            failures + 1,
+            failed + wait + pull,
+            (2 * wait).min(LONGEST_BACK_OFF),
+        );
     }
     (failures, failed, failed + wait)
 }

@@ -24,7 +24,9 @@ pub fn crash(cluster: &mut Cluster, id: PodId) -> Result<(), &'static str> {
         pod.readiness_losses += u32::from(pod.ready_since.take().is_some());
         (pod.available, pod.app) = (false, crate::model::App::Crashed);
     });
-    events.into_iter().for_each(|event| cluster.record_pod(id, event));
+    events
+        .into_iter()
+        .for_each(|event| cluster.record_pod(id, event));
     cluster.agenda.no_later_than(Target::Pod(id), now, true);
     Ok(())
 }
@@ -49,7 +51,10 @@ pub fn lose_node(cluster: &mut Cluster, node: NodeId) -> Result<(), &'static str
     if cluster[node].health != NodeHealth::Ready {
         return Err("it is lost already");
     }
-    cluster.record(Fact::Node { node, event: NodeEvent::Lost });
+    cluster.record(Fact::Node {
+        node,
+        event: NodeEvent::Lost,
+    });
     super::lifecycle::set_health(cluster, node, NodeHealth::Silent { since: cluster.now });
     Ok(())
 }
@@ -58,7 +63,10 @@ pub fn restore_node(cluster: &mut Cluster, node: NodeId) -> Result<(), &'static 
     if cluster[node].health == NodeHealth::Ready {
         return Err("it is not lost");
     }
-    cluster.record(Fact::Node { node, event: NodeEvent::Returned });
+    cluster.record(Fact::Node {
+        node,
+        event: NodeEvent::Returned,
+    });
     super::lifecycle::set_health(cluster, node, NodeHealth::Ready);
     Ok(())
 }

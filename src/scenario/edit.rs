@@ -85,7 +85,9 @@ impl Knob {
     pub fn belongs_to(self, kind: SetKind) -> bool {
         match self {
             Self::Replicas => kind != SetKind::DaemonSet,
-            Self::MaxSurge | Self::MaxUnavailable => matches!(kind, SetKind::Deployment | SetKind::DaemonSet),
+            Self::MaxSurge | Self::MaxUnavailable => {
+                matches!(kind, SetKind::Deployment | SetKind::DaemonSet)
+            }
             Self::Partition => kind == SetKind::StatefulSet,
             _ => true,
         }
@@ -93,9 +95,17 @@ impl Knob {
 
     /// Its value in the focus's file, or Kubernetes' default. `None` if what is written is no amount.
     pub fn read(self, scenario: &Scenario, focus: &Focus) -> Option<Amount> {
-        match (self, focus.doc(scenario).at(&self.path(focus.kind)), focus.kind) {
-            (Self::Nodes, ..) => Some(Amount::Pods(NodeGroup::total(&NodeGroup::all(&scenario.nodes)))),
-            (Self::MaxSurge | Self::MaxUnavailable, Value::Null, SetKind::Deployment) => Some(Amount::Percent(25)),
+        match (
+            self,
+            focus.doc(scenario).at(&self.path(focus.kind)),
+            focus.kind,
+        ) {
+            (Self::Nodes, ..) => Some(Amount::Pods(NodeGroup::total(&NodeGroup::all(
+                &scenario.nodes,
+            )))),
+            (Self::MaxSurge | Self::MaxUnavailable, Value::Null, SetKind::Deployment) => {
+                Some(Amount::Percent(25))
+            }
             (Self::Replicas | Self::MaxUnavailable, Value::Null, _) => Some(Amount::Pods(1)),
             (_, Value::Null, _) => Some(Amount::Pods(0)),
             (_, written, _) => Amount::read(written),
@@ -111,7 +121,13 @@ impl Edit {
     /// Adds a probe with these timings on the app's first port.
     pub fn probe(doc: &Value, key: &str, mut timings: Value) -> Self {
         timings.put("httpGet.path", "/healthz");
-        timings.put("httpGet.port", doc.at(APP).at("ports[0].containerPort").as_i64().unwrap_or(8080));
+        timings.put(
+            "httpGet.port",
+            doc.at(APP)
+                .at("ports[0].containerPort")
+                .as_i64()
+                .unwrap_or(8080),
+        );
         Self::Field(format!("{APP}.{key}"), timings)
     }
 
@@ -128,20 +144,28 @@ impl Edit {
 
 impl Scenario {
     pub fn strategy(&self, focus: &Focus) -> &str {
-        focus.doc(self).at(focus.kind.strategy_path())["type"].as_str().unwrap_or("RollingUpdate")
+        focus.doc(self).at(focus.kind.strategy_path())["type"]
+            .as_str()
+            .unwrap_or("RollingUpdate")
     }
 
     /// The error says why the text could not be changed.
     pub fn edited(&self, focus: &Focus, edits: &[Edit]) -> Result<Self, String> {
         let mut scenario = self.clone();
-        edits.iter().try_for_each(|edit| scenario.apply(focus, edit))?;
-        scenario.check().map_err(|(path, cause)| format!("{path}: {cause}"))?;
+        edits
+            .iter()
+            .try_for_each(|edit| scenario.apply(focus, edit))?;
+        scenario
+            .check()
+            .map_err(|(path, cause)| format!("{path}: {cause}"))?;
         Ok(scenario)
     }
 
     fn apply(&mut self, focus: &Focus, edit: &Edit) -> Result<(), String> {
         let joined = |first: &str, second: &str| {
-            format!("{}\n{}\n", first.trim_end(), second.trim_end()).trim_start().to_owned()
+            format!("{}\n{}\n", first.trim_end(), second.trim_end())
+                .trim_start()
+                .to_owned()
         };
         match edit {
             Edit::Turn(Knob::Nodes, amount) => {
@@ -152,50 +176,76 @@ impl Scenario {
             Edit::Turn(knob, _) if !knob.belongs_to(focus.kind) => {
                 return Err(format!("a {} has no {}", focus.kind.name(), knob.name()));
             }
-            Edit::Turn(Knob::Replicas, amount) => {
-                self.apply(focus, &Edit::Already(Edit::Field("spec.replicas".into(), amount.value()).into()))?
+            Edit::Turn(Knob::Replicas, amount) => self.apply(
+                focus,
+                &Edit::Already(Edit::Field("spec.replicas".into(), amount.value()).into()),
+            )?,
+            Edit::Turn(Knob::PreStop, amount) => {
+                self.set_pre_stop(focus, amount.rounded_up(100))?
             }
-            Edit::Turn(Knob::PreStop, amount) => self.set_pre_stop(focus, amount.rounded_up(100))?,
-            Edit::Turn(knob, amount) => self.set_field(focus, &knob.path(focus.kind), &amount.value())?,
+            Edit::Turn(knob, amount) => {
+                self.set_field(focus, &knob.path(focus.kind), &amount.value())?
+            }
             Edit::Strategy(name) if self.strategy(focus) == name => {}
             Edit::Strategy(name) => {
-                let (path, block) =
-                    (focus.kind.strategy_path(), format!("{}.rollingUpdate", focus.kind.strategy_path()));
+                let (path, block) = (
+                    focus.kind.strategy_path(),
+                    format!("{}.rollingUpdate", focus.kind.strategy_path()),
+                );
                 self.set_field(focus, &format!("{path}.type"), &name.as_str().into())?;
                 // The block is commented out rather than deleted, so that switching back restores it.
                 self.rewrite(
                     focus,
                     &block,
-                    if name == "RollingUpdate" { &yaml::edit::uncomment } else { &yaml::edit::comment_out },
+                    if name == "RollingUpdate" {
+                        &yaml::edit::uncomment
+                    } else {
+                        &yaml::edit::comment_out
+                    },
                 )?;
             }
             Edit::Field(path, value) => self.set_field(focus, path, value)?,
             Edit::Already(edit) => {
                 self.apply(focus, edit)?;
                 if focus.next.is_some() && focus.running.is_some() && focus.next != focus.running {
-                    self.apply(&Focus { next: None, ..focus.clone() }, edit)?;
+                    self.apply(
+                        &Focus {
+                            next: None,
+                            ..focus.clone()
+                        },
+                        edit,
+                    )?;
                 }
             }
             Edit::Behave(spec) => {
-                let file = focus
-                    .next
-                    .clone()
-                    .ok_or("no file brings in a new version; give its image a behaviour under `images`")?;
+                let file = focus.next.clone().ok_or(
+                    "no file brings in a new version; give its image a behaviour under `images`",
+                )?;
                 let fault = spec.fault.or(self
                     .images
                     .get(focus.doc(self).at(APP).text("image"))
                     .and_then(|rule| rule.fault)
                     .map(|_| Fault::None));
-                self.versions.insert(file, BehaviourSpec { fault, ..spec.clone() });
-                self.versions.retain(|_, spec| *spec != BehaviourSpec::default());
+                self.versions.insert(
+                    file,
+                    BehaviourSpec {
+                        fault,
+                        ..spec.clone()
+                    },
+                );
+                self.versions
+                    .retain(|_, spec| *spec != BehaviourSpec::default());
             }
             Edit::Nodes(groups) => self.nodes = NodeGroup::write(groups),
             Edit::Setup(lines) => self.setup = joined(&self.setup, lines),
             Edit::First(lines) => self.script = joined(lines, &self.script),
             Edit::Last(lines) => self.script = joined(&self.script, lines),
             Edit::Promote => {
-                let (next, running) =
-                    focus.next.as_ref().zip(focus.running.as_ref()).ok_or("this scenario has no pair of manifests")?;
+                let (next, running) = focus
+                    .next
+                    .as_ref()
+                    .zip(focus.running.as_ref())
+                    .ok_or("this scenario has no pair of manifests")?;
                 self.files.insert(running.clone(), self.files[next].clone());
                 self.set_field(
                     focus,
@@ -210,7 +260,10 @@ impl Scenario {
     }
 
     fn set_pre_stop(&mut self, focus: &Focus, seconds: u32) -> Result<(), String> {
-        let (hook, grace) = (format!("{APP}.lifecycle.preStop"), format!("{POD}.terminationGracePeriodSeconds"));
+        let (hook, grace) = (
+            format!("{APP}.lifecycle.preStop"),
+            format!("{POD}.terminationGracePeriodSeconds"),
+        );
         if focus.has_working_hook(self) {
             return Err("its preStop hook does more than sleep, so change that by hand".to_owned());
         } else if seconds == 0 {
@@ -237,15 +290,25 @@ impl Scenario {
         path: &str,
         change: &dyn Fn(&str, usize, &str) -> Option<String>,
     ) -> Result<(), String> {
-        let file = focus
-            .file()
-            .ok_or_else(|| format!("{} comes from commands, not from a file; change it with kubectl", focus.name))?;
-        let item =
-            focus.item(self, file).ok_or_else(|| format!("mend {file} first: {} can't be read from it", focus.name))?;
-        let text = change(self.file(file), item.document, &format!("{}{path}", item.prefix));
+        let file = focus.file().ok_or_else(|| {
+            format!(
+                "{} comes from commands, not from a file; change it with kubectl",
+                focus.name
+            )
+        })?;
+        let item = focus
+            .item(self, file)
+            .ok_or_else(|| format!("mend {file} first: {} can't be read from it", focus.name))?;
+        let text = change(
+            self.file(file),
+            item.document,
+            &format!("{}{path}", item.prefix),
+        );
         self.set_file(
             file,
-            text.ok_or_else(|| format!("{path} can't be changed automatically in {file}; edit it by hand"))?,
+            text.ok_or_else(|| {
+                format!("{path} can't be changed automatically in {file}; edit it by hand")
+            })?,
         );
         Ok(())
     }
@@ -254,8 +317,16 @@ impl Scenario {
 /// A script that only applies `file`. What it did before stays beneath that, as comments.
 fn restarted_script(earlier: &str, file: &str) -> String {
     let apply = format!("kubectl apply -f {}", crate::kubectl::shell::quote(file));
-    let others = earlier.lines().filter(|line| line.trim() != apply && !line.trim().is_empty());
-    let kept = others.map(|line| if line.starts_with('#') { format!("{line}\n") } else { format!("# {line}\n") });
+    let others = earlier
+        .lines()
+        .filter(|line| line.trim() != apply && !line.trim().is_empty());
+    let kept = others.map(|line| {
+        if line.starts_with('#') {
+            format!("{line}\n")
+        } else {
+            format!("# {line}\n")
+        }
+    });
     format!("{apply}\n{}", kept.collect::<String>())
 }
 
@@ -273,8 +344,19 @@ fn resize(groups: &mut Vec<NodeGroup>, wanted: u32) {
             groups.iter_mut().max_by_key(|group| size(group))
         };
         if let Some(group) = group {
-            let name = if group.count.is_none() { "node".to_owned() } else { group.name.clone() };
-            (group.count, group.name) = (Some(if wanted > total { size(group) + 1 } else { size(group) - 1 }), name);
+            let name = if group.count.is_none() {
+                "node".to_owned()
+            } else {
+                group.name.clone()
+            };
+            (group.count, group.name) = (
+                Some(if wanted > total {
+                    size(group) + 1
+                } else {
+                    size(group) - 1
+                }),
+                name,
+            );
         }
     }
 }
@@ -282,7 +364,10 @@ fn resize(groups: &mut Vec<NodeGroup>, wanted: u32) {
 /// The next version of an image: `web:v1` gives `web:v2`, and `nginx:1.27.3-alpine` gives `nginx:1.27.4-alpine`.
 pub fn retagged(image: &str) -> String {
     let image = image.split('@').next().unwrap_or_default();
-    let (name, tag) = image.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).unwrap_or((image, "latest"));
+    let (name, tag) = image
+        .rsplit_once(':')
+        .filter(|(_, tag)| !tag.contains('/'))
+        .unwrap_or((image, "latest"));
     let (version, suffix) = tag.split_at(tag.find('-').unwrap_or(tag.len()));
     let stem = version.trim_end_matches(|c: char| c.is_ascii_digit());
     match version[stem.len()..].parse::<u32>() {

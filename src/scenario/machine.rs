@@ -46,7 +46,10 @@ impl Lines<'_> {
     fn update(&mut self, index: usize, now: Millis, out: Output) {
         if let Self::Recording(lines) = self {
             let line = &mut lines[index];
-            (line.ended, line.inert) = (now, line.inert && !out.acted && !out.skipped && out.watch.is_none());
+            (line.ended, line.inert) = (
+                now,
+                line.inert && !out.acted && !out.skipped && out.watch.is_none(),
+            );
             line.out.absorb(Output { watch: None, ..out });
         }
     }
@@ -54,7 +57,14 @@ impl Lines<'_> {
 
 impl Machine {
     pub fn new(cluster: Cluster, env: Env, toolbox: &'static Toolbox) -> Self {
-        Self { cluster, env, toolbox, statements: Rc::default(), next_statement: 0, jobs: Vec::new() }
+        Self {
+            cluster,
+            env,
+            toolbox,
+            statements: Rc::default(),
+            next_statement: 0,
+            jobs: Vec::new(),
+        }
     }
 
     pub(super) fn load(&mut self, statements: Rc<Vec<Statement>>) {
@@ -74,7 +84,13 @@ impl Machine {
 
     /// Does one unit of work, moving the clock no further than `until`. Gives false when there is none.
     /// With `beyond_end`, endless activity goes on after the run has settled.
-    pub(super) fn tick(&mut self, journal: &[Entry], lines: &mut Lines, until: Millis, beyond_end: bool) -> bool {
+    pub(super) fn tick(
+        &mut self,
+        journal: &[Entry],
+        lines: &mut Lines,
+        until: Millis,
+        beyond_end: bool,
+    ) -> bool {
         self.cluster.log.clear();
         self.cluster.tick += 1;
         let worked = sim::work(&mut self.cluster);
@@ -91,8 +107,13 @@ impl Machine {
     fn poll(&mut self, lines: &mut Lines, settled: bool) -> bool {
         let (mut any_ended, facts) = (false, self.cluster.log.len());
         for job in &mut self.jobs {
-            let Some(watch) = job.watch.as_mut().filter(|watch| settled || watch.eager) else { continue };
-            let mut out = Output { exit: job.exit, ..Output::default() };
+            let Some(watch) = job.watch.as_mut().filter(|watch| settled || watch.eager) else {
+                continue;
+            };
+            let mut out = Output {
+                exit: job.exit,
+                ..Output::default()
+            };
             if watch.poll(&mut self.cluster, &mut out, settled) {
                 (job.watch, any_ended) = (None, true);
             }
@@ -107,24 +128,55 @@ impl Machine {
 
     fn run_command(&mut self, journal: &[Entry], lines: &mut Lines) -> bool {
         let (statements, now) = (self.statements.clone(), self.cluster.now);
-        let is_busy = self.jobs.iter().any(|job| !statements[job.statement].background);
-        let Some(position) = self.jobs.iter().position(|job| job.watch.is_none()).or_else(|| {
-            statements.get(self.next_statement).filter(|_| !is_busy)?;
-            if let Lines::Recording(lines) = lines {
-                lines.push(Line { started: now, ended: now, out: Output::default(), inert: true });
-            }
-            self.jobs.push(Job { statement: self.next_statement, next_pipeline: 0, exit: 0, watch: None });
-            self.next_statement += 1;
-            Some(self.jobs.len() - 1)
-        }) else {
+        let is_busy = self
+            .jobs
+            .iter()
+            .any(|job| !statements[job.statement].background);
+        let Some(position) = self
+            .jobs
+            .iter()
+            .position(|job| job.watch.is_none())
+            .or_else(|| {
+                statements.get(self.next_statement).filter(|_| !is_busy)?;
+                if let Lines::Recording(lines) = lines {
+                    lines.push(Line {
+                        started: now,
+                        ended: now,
+                        out: Output::default(),
+                        inert: true,
+                    });
+                }
+                self.jobs.push(Job {
+                    statement: self.next_statement,
+                    next_pipeline: 0,
+                    exit: 0,
+                    watch: None,
+                });
+                self.next_statement += 1;
+                Some(self.jobs.len() - 1)
+            })
+        else {
             return false;
         };
-        let Job { statement: index, next_pipeline, exit, .. } = self.jobs[position];
+        let Job {
+            statement: index,
+            next_pipeline,
+            exit,
+            ..
+        } = self.jobs[position];
         let is_inert = matches!(lines, Lines::Replaying(lines) if lines[index].inert && lines[index].out.exit == 0);
-        let (chain, mut out) = (statements[index].chain.as_deref(), Output { exit, ..Output::default() });
+        let (chain, mut out) = (
+            statements[index].chain.as_deref(),
+            Output {
+                exit,
+                ..Output::default()
+            },
+        );
         match chain.map(|chain| chain.get(next_pipeline)) {
             Err(cause) => out.fail(cause),
-            Ok(Some((join, pipeline))) if *join == Join::Always || (*join == Join::OnSuccess) == (exit == 0) => {
+            Ok(Some((join, pipeline)))
+                if *join == Join::Always || (*join == Join::OnSuccess) == (exit == 0) =>
+            {
                 if !is_inert {
                     out = self.call(journal).run(pipeline);
                 }
@@ -142,12 +194,19 @@ impl Machine {
                 Entry {
                     tick: self.cluster.tick,
                     at: now,
-                    fact: Fact::Command { line: index as u32, intent: out.intent },
+                    fact: Fact::Command {
+                        line: index as u32,
+                        intent: out.intent,
+                    },
                 },
             );
         }
-        self.jobs[position] =
-            Job { statement: index, next_pipeline: next_pipeline + 1, exit: out.exit, watch: out.watch.clone() };
+        self.jobs[position] = Job {
+            statement: index,
+            next_pipeline: next_pipeline + 1,
+            exit: out.exit,
+            watch: out.watch.clone(),
+        };
         if out.watch.is_none() && next_pipeline + 1 >= chain.map_or(0, <[_]>::len) {
             self.jobs.remove(position);
         }
@@ -156,7 +215,11 @@ impl Machine {
     }
 
     fn advance_clock(&mut self, lines: &mut Lines, until: Millis, beyond_end: bool) -> bool {
-        let for_jobs = self.jobs.iter().filter_map(|job| job.watch.as_ref()?.next_time()).min();
+        let for_jobs = self
+            .jobs
+            .iter()
+            .filter_map(|job| job.watch.as_ref()?.next_time())
+            .min();
         let for_cluster = match for_jobs.is_some() || beyond_end && self.jobs.is_empty() {
             true => self.cluster.agenda.next_time(),
             false => sim::next_worthwhile(&mut self.cluster),
@@ -173,7 +236,9 @@ impl Machine {
 
     /// A command that waits for a cluster that has settled would wait for ever.
     fn abandon_job(&mut self, lines: &mut Lines) -> bool {
-        let Some(job) = self.jobs.last_mut() else { return false };
+        let Some(job) = self.jobs.last_mut() else {
+            return false;
+        };
         let mut out = Output::default();
         out.fail("this command would wait for ever, so the script goes on without it");
         (job.watch, job.exit) = (None, out.exit);

@@ -17,7 +17,11 @@ struct Renaming {
 impl Scenario {
     /// This scenario with today's hashes in its scripts. It is run only if they hold a word that looks like a hash.
     pub fn migrated(self, toolbox: &'static Toolbox) -> Self {
-        let words = || [&self.setup, &self.script].into_iter().flat_map(|script| script.split(is_separator));
+        let words = || {
+            [&self.setup, &self.script]
+                .into_iter()
+                .flat_map(|script| script.split(is_separator))
+        };
         if !words().any(random::is_template_hash) {
             return self;
         }
@@ -27,7 +31,8 @@ impl Scenario {
             let renamings = renamings(Run::new(current.clone(), toolbox).cluster());
             // One version's old hash can be another's new one, so only a hash that names nothing today dates a script.
             let is_outdated = |word: &str| {
-                renamings.iter().any(|one| one.old == word) && !renamings.iter().any(|one| one.new == word)
+                renamings.iter().any(|one| one.old == word)
+                    && !renamings.iter().any(|one| one.new == word)
             };
             if !words().any(is_outdated) {
                 break;
@@ -38,7 +43,11 @@ impl Scenario {
             if setup == current.setup && script == current.script {
                 break;
             }
-            current = Self { setup, script, ..current };
+            current = Self {
+                setup,
+                script,
+                ..current
+            };
         }
         current
     }
@@ -52,7 +61,10 @@ fn renamed(script: &str, renamings: &[Renaming]) -> String {
     let mut text = String::new();
     for piece in script.split_inclusive(is_separator) {
         let word = piece.trim_end_matches(is_separator);
-        text += renamings.iter().find(|one| one.old == word).map_or(word, |one| &one.new);
+        text += renamings
+            .iter()
+            .find(|one| one.old == word)
+            .map_or(word, |one| &one.new);
         text += &piece[word.len()..];
     }
     text
@@ -60,10 +72,16 @@ fn renamed(script: &str, renamings: &[Renaming]) -> String {
 
 /// Names every version of a run again, oldest first, as the first release did.
 fn renamings(cluster: &Cluster) -> Vec<Renaming> {
-    let versions: Vec<_> = cluster.sets.iter().filter(|set| set.origin.is_some()).collect();
+    let versions: Vec<_> = cluster
+        .sets
+        .iter()
+        .filter(|set| set.origin.is_some())
+        .collect();
     let mut all: Vec<Renaming> = Vec::new();
     for version in &versions {
-        let Some((workload, new)) = version.name.rsplit_once('-') else { continue };
+        let Some((workload, new)) = version.name.rsplit_once('-') else {
+            continue;
+        };
 
         // An earlier version held its name, unless this one has taken its place.
         let is_taken = |hash: &String| {
@@ -71,13 +89,18 @@ fn renamings(cluster: &Cluster) -> Vec<Renaming> {
                 names.old == *hash
                     && names.new != new
                     && earlier.namespace == version.namespace
-                    && earlier.name.strip_suffix(names.new.as_str()) == version.name.get(..=workload.len())
+                    && earlier.name.strip_suffix(names.new.as_str())
+                        == version.name.get(..=workload.len())
             })
         };
         let seed = version.template.first_release_name_seed();
-        let mut hashes = (0..).map(|collisions| random::template_hash(seed.wrapping_add(collisions)));
+        let mut hashes =
+            (0..).map(|collisions| random::template_hash(seed.wrapping_add(collisions)));
         let old = hashes.find(|hash| !is_taken(hash)).unwrap_or_default();
-        all.push(Renaming { old, new: new.to_owned() });
+        all.push(Renaming {
+            old,
+            new: new.to_owned(),
+        });
     }
     all
 }

@@ -10,7 +10,16 @@ use serde_json::Value;
 use std::rc::Rc;
 
 const DEFAULT_COUNT: u32 = 3;
-const KEYS: [&str; 8] = ["name", "count", "cpu", "memory", "pods", "resources", "labels", "taints"];
+const KEYS: [&str; 8] = [
+    "name",
+    "count",
+    "cpu",
+    "memory",
+    "pods",
+    "resources",
+    "labels",
+    "taints",
+];
 
 /// One node, or with a count, that many alike: `node-1`, `node-2`, and so on.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,7 +33,11 @@ pub struct NodeGroup {
 
 impl NodeGroup {
     pub fn plain(count: u32) -> Self {
-        Self { name: "node".to_owned(), count: Some(count), ..Self::default() }
+        Self {
+            name: "node".to_owned(),
+            count: Some(count),
+            ..Self::default()
+        }
     }
 
     pub fn all(nodes: &Value) -> Vec<Self> {
@@ -50,11 +63,18 @@ impl NodeGroup {
             ("name", self.name.as_str().into()),
             ("count", self.count.into()),
             ("labels", from_labels(&self.labels)),
-            ("taints", Some(taints).filter(|taints| !taints.is_empty()).into()),
+            (
+                "taints",
+                Some(taints).filter(|taints| !taints.is_empty()).into(),
+            ),
         ]);
         for (name, amount) in self.size.iter() {
             value.put_key(
-                if KEYS.contains(&name.as_str()) { "" } else { "resources" },
+                if KEYS.contains(&name.as_str()) {
+                    ""
+                } else {
+                    "resources"
+                },
                 name,
                 quantity::of(name, *amount),
             );
@@ -68,42 +88,93 @@ pub fn read(nodes: &Value) -> Result<Vec<NodeGroup>, (String, String)> {
     let groups = match nodes {
         Value::Null => vec![NodeGroup::plain(DEFAULT_COUNT)],
         Value::Array(items) => {
-            let read = |(index, item)| group(item).map_err(|(key, cause)| (format!("nodes[{index}].{key}"), cause));
-            items.iter().enumerate().map(read).collect::<Result<_, _>>()?
+            let read = |(index, item)| {
+                group(item).map_err(|(key, cause)| (format!("nodes[{index}].{key}"), cause))
+            };
+            items
+                .iter()
+                .enumerate()
+                .map(read)
+                .collect::<Result<_, _>>()?
         }
         count if count.is_u64() => vec![NodeGroup::plain(count.number(""))],
-        _ => return Err(("nodes".to_owned(), "must be a count, or a list of nodes".to_owned())),
+        _ => {
+            return Err((
+                "nodes".to_owned(),
+                "must be a count, or a list of nodes".to_owned(),
+            ));
+        }
     };
-    if groups.iter().map(|group| u64::from(group.count.unwrap_or(1))).sum::<u64>() > limits::NODES as u64 {
-        return Err(("nodes".to_owned(), format!("over the limit of {} nodes", limits::NODES)));
+    if groups
+        .iter()
+        .map(|group| u64::from(group.count.unwrap_or(1)))
+        .sum::<u64>()
+        > limits::NODES as u64
+    {
+        return Err((
+            "nodes".to_owned(),
+            format!("over the limit of {} nodes", limits::NODES),
+        ));
     }
     Ok(groups)
 }
 
 fn group(item: &Value) -> Result<NodeGroup, (String, String)> {
     let wrong = |key: &str, cause: &str| (key.to_owned(), cause.to_owned());
-    if let Some((key, _)) = item.entries("").into_iter().find(|(key, _)| !KEYS.contains(&key.as_str())) {
-        return Err(wrong(key, &format!("unknown key; expected one of {}", KEYS.join(", "))));
+    if let Some((key, _)) = item
+        .entries("")
+        .into_iter()
+        .find(|(key, _)| !KEYS.contains(&key.as_str()))
+    {
+        return Err(wrong(
+            key,
+            &format!("unknown key; expected one of {}", KEYS.join(", ")),
+        ));
     } else if !item.is_object() || item.has("name") && !is_dns_subdomain(item.text("name")) {
-        return Err(wrong("name", "a node is a map, with a name in lower-case letters, digits and dashes"));
+        return Err(wrong(
+            "name",
+            "a node is a map, with a name in lower-case letters, digits and dashes",
+        ));
     } else if item.has("count") && !item["count"].is_u64() {
         return Err(wrong("count", "must be a whole number"));
     }
     let mut size = Resources::default();
-    let listed = ["cpu", "memory", "pods"].into_iter().filter_map(|key| Some((key, item.get(key)?)));
-    for (key, amount) in listed.chain(item.entries("resources").into_iter().map(|(key, amount)| (key.as_str(), amount)))
-    {
+    let listed = ["cpu", "memory", "pods"]
+        .into_iter()
+        .filter_map(|key| Some((key, item.get(key)?)));
+    for (key, amount) in listed.chain(
+        item.entries("resources")
+            .into_iter()
+            .map(|(key, amount)| (key.as_str(), amount)),
+    ) {
         let amount = quantity::parse(&plain(amount)).filter(|amount| *amount >= 0);
-        size.insert(key.to_owned(), amount.ok_or_else(|| wrong(key, "must be a quantity, such as 2, 500m or 4Gi"))?);
+        size.insert(
+            key.to_owned(),
+            amount.ok_or_else(|| wrong(key, "must be a quantity, such as 2, 500m or 4Gi"))?,
+        );
     }
-    let taints: Vec<Taint> = item.texts("taints").iter().map(|taint| Taint::parse(taint)).collect();
-    if taints.iter().any(|taint| !["NoSchedule", "PreferNoSchedule", "NoExecute"].contains(&taint.effect.as_str())) {
-        return Err(wrong("taints", "write each as key=value:NoSchedule, or with PreferNoSchedule or NoExecute"));
+    let taints: Vec<Taint> = item
+        .texts("taints")
+        .iter()
+        .map(|taint| Taint::parse(taint))
+        .collect();
+    if taints.iter().any(|taint| {
+        !["NoSchedule", "PreferNoSchedule", "NoExecute"].contains(&taint.effect.as_str())
+    }) {
+        return Err(wrong(
+            "taints",
+            "write each as key=value:NoSchedule, or with PreferNoSchedule or NoExecute",
+        ));
     }
     Ok(NodeGroup {
         name: item["name"].as_str().unwrap_or("node").to_owned(),
-        count: (item.has("count") || !item.has("name"))
-            .then(|| if item.has("count") { item.number("count") } else { 1 }),
+        count: (item.has("count") || !item.has("name")).then(|| {
+            if item.has("count") {
+                item.number("count")
+            } else {
+                1
+            }
+        }),
         size,
         labels: item.labels("labels"),
         taints,
@@ -116,9 +187,15 @@ pub fn create(cluster: &mut Cluster, nodes: &Value) {
         for _ in 0..group.count.unwrap_or(1) {
             // Numbers run on across groups, so that no name is used twice.
             let is_taken = group.count.is_some() || cluster.node_named(&group.name).is_some();
-            let name =
-                if is_taken { format!("{}-{}", group.name, cluster.nodes.len() + 1) } else { group.name.clone() };
-            let own = [(HOSTNAME.to_owned(), name.clone()), ("kubernetes.io/os".to_owned(), "linux".to_owned())];
+            let name = if is_taken {
+                format!("{}-{}", group.name, cluster.nodes.len() + 1)
+            } else {
+                group.name.clone()
+            };
+            let own = [
+                (HOSTNAME.to_owned(), name.clone()),
+                ("kubernetes.io/os".to_owned(), "linux".to_owned()),
+            ];
             cluster.add_node(
                 &name,
                 own.into_iter().chain((*group.labels).clone()).collect(),

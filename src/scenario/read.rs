@@ -51,20 +51,36 @@ impl Keys<'_> {
     }
 
     fn number(&mut self, key: &'static str) -> Option<f64> {
-        self.take(key, "a plain number, such as 5 or 0.5", Value::is_number).as_f64()
+        self.take(key, "a plain number, such as 5 or 0.5", Value::is_number)
+            .as_f64()
     }
 
     fn whole(&mut self, key: &'static str) -> Option<u32> {
-        let fits = |value: &Value| value.as_u64().is_some_and(|number| number <= u32::MAX.into());
-        self.take(key, "a whole number", fits).as_u64().map(|number| number as u32)
+        let fits = |value: &Value| {
+            value
+                .as_u64()
+                .is_some_and(|number| number <= u32::MAX.into())
+        };
+        self.take(key, "a whole number", fits)
+            .as_u64()
+            .map(|number| number as u32)
     }
 
     fn map(&mut self, key: &'static str) -> Value {
-        self.take(key, "`key: value` lines, indented beneath it", Value::is_object)
+        self.take(
+            key,
+            "`key: value` lines, indented beneath it",
+            Value::is_object,
+        )
     }
 
     fn within<T>(&mut self, key: &str, map: &Value, read: fn(&mut Keys) -> T) -> T {
-        let mut inner = Keys { map, path: self.path_of(key), known: Vec::new(), mistake: self.mistake };
+        let mut inner = Keys {
+            map,
+            path: self.path_of(key),
+            known: Vec::new(),
+            mistake: self.mistake,
+        };
         let made = read(&mut inner);
         inner.refuse_the_rest();
         made
@@ -73,17 +89,35 @@ impl Keys<'_> {
     fn refuse_the_rest(&mut self) {
         let (map, expected) = (self.map, self.known.join(", "));
         if !map.is_object() && !map.is_null() {
-            self.fail("", &format!("must be `key: value` lines, with keys among {expected}"));
-        } else if let Some((key, _)) = map.entries("").into_iter().find(|(key, _)| !self.known.contains(&key.as_str()))
+            self.fail(
+                "",
+                &format!("must be `key: value` lines, with keys among {expected}"),
+            );
+        } else if let Some((key, _)) = map
+            .entries("")
+            .into_iter()
+            .find(|(key, _)| !self.known.contains(&key.as_str()))
         {
-            let advice = nearest(key, &mut self.known.iter().copied()).map(|name| format!("did you mean `{name}`?"));
-            self.fail(key, &format!("unknown key; {}", advice.unwrap_or(format!("expected one of {expected}"))));
+            let advice = nearest(key, &mut self.known.iter().copied())
+                .map(|name| format!("did you mean `{name}`?"));
+            self.fail(
+                key,
+                &format!(
+                    "unknown key; {}",
+                    advice.unwrap_or(format!("expected one of {expected}"))
+                ),
+            );
         }
     }
 
     fn behaviours(&mut self, key: &'static str) -> BTreeMap<String, BehaviourSpec> {
         let rules = self.map(key);
-        let rule = |(name, rule): (&String, _)| (name.clone(), self.within(&format!("{key}.{name}"), rule, behaviour));
+        let rule = |(name, rule): (&String, _)| {
+            (
+                name.clone(),
+                self.within(&format!("{key}.{name}"), rule, behaviour),
+            )
+        };
         rules.entries("").into_iter().map(rule).collect()
     }
 }
@@ -91,19 +125,33 @@ impl Keys<'_> {
 pub fn scenario(value: &Value) -> Result<Scenario, Mistake> {
     if value.number("format") > FORMAT_VERSION {
         let newer = &value["format"];
-        let cause = format!("this is format {newer}, from a newer playground; this one reads format {FORMAT_VERSION}");
+        let cause = format!(
+            "this is format {newer}, from a newer playground; this one reads format {FORMAT_VERSION}"
+        );
         return Err(("format".to_owned(), cause));
     }
     let mut mistake = None;
-    let scenario =
-        Keys { map: value, path: String::new(), known: Vec::new(), mistake: &mut mistake }.within("", value, top);
+    let scenario = Keys {
+        map: value,
+        path: String::new(),
+        known: Vec::new(),
+        mistake: &mut mistake,
+    }
+    .within("", value, top);
     mistake.map_or(Ok(scenario), Err)
 }
 
 fn top(keys: &mut Keys) -> Scenario {
     let (files, requests) = (keys.map("files"), keys.map("traffic"));
-    if let Some((name, _)) = files.entries("").into_iter().find(|(_, text)| !text.is_string()) {
-        keys.fail(&format!("files.{name}"), "must be the file's text: put a `|` after its name");
+    if let Some((name, _)) = files
+        .entries("")
+        .into_iter()
+        .find(|(_, text)| !text.is_string())
+    {
+        keys.fail(
+            &format!("files.{name}"),
+            "must be the file's text: put a `|` after its name",
+        );
     }
     let assumed = keys.take("assumed", "a list", Value::is_array);
     Scenario {
@@ -115,7 +163,11 @@ fn top(keys: &mut Keys) -> Scenario {
         versions: keys.behaviours("versions"),
         traffic: keys.within("traffic", &requests, traffic),
         assumed: assumed.is_array().then(|| assumed.texts("")),
-        files: files.entries("").into_iter().map(|(name, text)| (name.clone(), Manifest::new(plain(text)))).collect(),
+        files: files
+            .entries("")
+            .into_iter()
+            .map(|(name, text)| (name.clone(), Manifest::new(plain(text))))
+            .collect(),
         setup: keys.text("setup"),
         script: keys.text("script"),
         lesson: keys.map("lesson"),
@@ -124,9 +176,18 @@ fn top(keys: &mut Keys) -> Scenario {
 
 fn behaviour(keys: &mut Keys) -> BehaviourSpec {
     let name = keys.text("fault");
-    let fault = Fault::NAMES.iter().find(|(_, known)| *known == name).map(|(fault, _)| *fault);
+    let fault = Fault::NAMES
+        .iter()
+        .find(|(_, known)| *known == name)
+        .map(|(fault, _)| *fault);
     if fault.is_none() && !name.is_empty() {
-        keys.fail("fault", &format!("must be one of {}", Fault::NAMES.map(|(_, name)| name).join(", ")));
+        keys.fail(
+            "fault",
+            &format!(
+                "must be one of {}",
+                Fault::NAMES.map(|(_, name)| name).join(", ")
+            ),
+        );
     }
     BehaviourSpec {
         container: Some(keys.text("container")).filter(|name| !name.is_empty()),
@@ -139,7 +200,9 @@ fn behaviour(keys: &mut Keys) -> BehaviourSpec {
         fault_percent: keys.number("faultPercent"),
         vary_percent: keys.number("varyPercent"),
         error_percent: keys.number("errorPercent"),
-        serves_after_sigterm: keys.take("servesAfterSigterm", "true or false", Value::is_boolean).as_bool(),
+        serves_after_sigterm: keys
+            .take("servesAfterSigterm", "true or false", Value::is_boolean)
+            .as_bool(),
     }
 }
 
@@ -155,5 +218,10 @@ fn traffic(keys: &mut Keys) -> TrafficSpec {
 
 fn user_group(keys: &mut Keys) -> UserGroup {
     let (name, percent) = (keys.text("name"), keys.number("percent").unwrap_or(0.0));
-    UserGroup { name, percent, headers: keys.map("headers"), cookies: keys.map("cookies") }
+    UserGroup {
+        name,
+        percent,
+        headers: keys.map("headers"),
+        cookies: keys.map("cookies"),
+    }
 }

@@ -40,7 +40,10 @@ pub struct Point {
 impl Point {
     /// Once everything at this time has happened.
     pub fn at(time: Millis) -> Self {
-        Self { tick: u32::MAX, time }
+        Self {
+            tick: u32::MAX,
+            time,
+        }
     }
 }
 
@@ -54,7 +57,10 @@ impl Run {
         };
         let mut cluster = Cluster::new(Rc::new(behaviours));
         nodes::create(&mut cluster, &scenario.nodes);
-        let env = Env { files: scenario.files.clone(), ..Env::default() };
+        let env = Env {
+            files: scenario.files.clone(),
+            ..Env::default()
+        };
         let (last, journal) = (Machine::new(cluster, env, toolbox), Vec::new());
         let (setup, statements, lines) = (Vec::new(), Rc::default(), Vec::new());
         let mut run = Self {
@@ -82,8 +88,16 @@ impl Run {
         self.play(&self.scenario.clone().setup, false);
         // Then the routes catch up.
         let (now, delay) = (self.last.cluster.now, self.scenario.traffic.delay());
-        self.setup = self.statements.iter().cloned().zip(std::mem::take(&mut self.lines)).collect();
-        self.play(&format!("sleep {}ms", (now + delay).next_multiple_of(SECOND) - now), false);
+        self.setup = self
+            .statements
+            .iter()
+            .cloned()
+            .zip(std::mem::take(&mut self.lines))
+            .collect();
+        self.play(
+            &format!("sleep {}ms", (now + delay).next_multiple_of(SECOND) - now),
+            false,
+        );
         self.lines.clear();
     }
 
@@ -102,7 +116,12 @@ impl Run {
                 due += interval;
             }
             if self.cut.is_some()
-                || !self.last.tick(&self.journal, &mut Lines::Recording(&mut self.lines), limits::SIMULATED, false)
+                || !self.last.tick(
+                    &self.journal,
+                    &mut Lines::Recording(&mut self.lines),
+                    limits::SIMULATED,
+                    false,
+                )
             {
                 break;
             }
@@ -111,20 +130,27 @@ impl Run {
                 (printed, counted) = (printed + self.lines[counted].out.stdout.len(), counted + 1);
             }
             self.cut = match () {
-                _ if self.journal.len() > limits::FACTS => {
-                    Some(format!("{} recorded changes", grouped(limits::FACTS as u64)))
-                }
+                _ if self.journal.len() > limits::FACTS => Some(format!(
+                    "{} recorded changes",
+                    grouped(limits::FACTS as u64)
+                )),
                 _ if self.last.cluster.tick > limits::TICKS => {
                     Some(format!("{} units of work", grouped(limits::TICKS.into())))
                 }
-                _ if printed > limits::OUTPUT_BYTES => {
-                    Some(format!("{} bytes of output", grouped(limits::OUTPUT_BYTES as u64)))
-                }
+                _ if printed > limits::OUTPUT_BYTES => Some(format!(
+                    "{} bytes of output",
+                    grouped(limits::OUTPUT_BYTES as u64)
+                )),
                 _ => None,
             };
         }
-        if self.cut.is_none() && (self.last.cluster.agenda.is_awaiting() || self.lines.len() < self.statements.len()) {
-            self.cut = Some(format!("{} days of simulated time", limits::SIMULATED / 86_400_000));
+        if self.cut.is_none()
+            && (self.last.cluster.agenda.is_awaiting() || self.lines.len() < self.statements.len())
+        {
+            self.cut = Some(format!(
+                "{} days of simulated time",
+                limits::SIMULATED / 86_400_000
+            ));
         }
     }
 
@@ -148,25 +174,50 @@ impl Run {
 
     /// The machine at a point. `near` is used if it is the closest one before it.
     pub fn seek(&self, point: Point, near: Option<&Machine>) -> Machine {
-        let is_before = |machine: &&Machine| machine.cluster.tick <= point.tick && machine.cluster.now <= point.time;
-        let from = self.checkpoints.iter().chain(near).filter(is_before).max_by_key(|machine| machine.cluster.tick);
+        let is_before = |machine: &&Machine| {
+            machine.cluster.tick <= point.tick && machine.cluster.now <= point.time
+        };
+        let from = self
+            .checkpoints
+            .iter()
+            .chain(near)
+            .filter(is_before)
+            .max_by_key(|machine| machine.cluster.tick);
         let mut machine = from.unwrap_or(self.start()).clone();
         self.advance(&mut machine, point, &mut |_| true);
         machine
     }
 
     /// Moves a machine of this run forward, calling `each` after every unit of work until it gives false.
-    pub fn advance(&self, machine: &mut Machine, point: Point, each: &mut dyn FnMut(&mut Machine) -> bool) {
-        let last_tick = if self.cut.is_some() { point.tick.min(self.last.cluster.tick) } else { point.tick };
+    pub fn advance(
+        &self,
+        machine: &mut Machine,
+        point: Point,
+        each: &mut dyn FnMut(&mut Machine) -> bool,
+    ) {
+        let last_tick = if self.cut.is_some() {
+            point.tick.min(self.last.cluster.tick)
+        } else {
+            point.tick
+        };
         while machine.cluster.tick < last_tick
-            && machine.tick(&self.journal, &mut Lines::Replaying(&self.lines), point.time, true)
+            && machine.tick(
+                &self.journal,
+                &mut Lines::Replaying(&self.lines),
+                point.time,
+                true,
+            )
             && each(machine)
         {}
         machine.cluster.log.clear();
     }
 
     fn outputs(&self) -> impl Iterator<Item = &crate::kubectl::Output> {
-        self.setup.iter().map(|(_, line)| line).chain(&self.lines).map(|line| &line.out)
+        self.setup
+            .iter()
+            .map(|(_, line)| line)
+            .chain(&self.lines)
+            .map(|line| &line.out)
     }
 
     /// What is wrong in the files that the run applied.

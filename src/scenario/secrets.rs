@@ -38,7 +38,10 @@ pub fn without_secrets(text: &str) -> Option<String> {
 pub fn script_without_secrets(script: &str) -> Option<String> {
     let mut blanked = None::<String>;
     for statement in shell::parse(script) {
-        let body = statement.text.split_once('\n').and_then(|(_, rest)| rest.rsplit_once('\n'));
+        let body = statement
+            .text
+            .split_once('\n')
+            .and_then(|(_, rest)| rest.rsplit_once('\n'));
         let Some((body, _end)) = body else { continue };
         if let Some(without) = without_secrets(body) {
             let current = blanked.unwrap_or_else(|| script.replace("\r\n", "\n"));
@@ -67,7 +70,10 @@ impl Scenario {
 }
 
 fn child<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
-    node.pairs().iter().rfind(|pair| pair.key == key).map(|pair| &*pair.value)
+    node.pairs()
+        .iter()
+        .rfind(|pair| pair.key == key)
+        .map(|pair| &*pair.value)
 }
 
 fn find_secrets(node: &Node, text: &str, cuts: &mut Vec<Cut>) {
@@ -78,15 +84,24 @@ fn find_secrets(node: &Node, text: &str, cuts: &mut Vec<Cut>) {
         return;
     }
 
-    let data = node.pairs().iter().filter(|pair| ["data", "stringData"].contains(&pair.key.as_str()));
+    let data = node
+        .pairs()
+        .iter()
+        .filter(|pair| ["data", "stringData"].contains(&pair.key.as_str()));
     let annotations = child(node, "metadata").and_then(|metadata| child(metadata, "annotations"));
     let maps = data.map(|pair| &*pair.value).chain(annotations);
     let before = cuts.len();
-    cuts.extend(maps.flat_map(Node::pairs).filter_map(|pair| blank(&pair.value, text)));
+    cuts.extend(
+        maps.flat_map(Node::pairs)
+            .filter_map(|pair| blank(&pair.value, text)),
+    );
 
     // A comment beside a value often holds an earlier one.
     if cuts.len() > before {
-        cuts.extend(comments(node, text).into_iter().map(|span| Cut { span, replacement: "" }));
+        cuts.extend(comments(node, text).into_iter().map(|span| Cut {
+            span,
+            replacement: "",
+        }));
     }
 }
 
@@ -96,14 +111,27 @@ fn blank(node: &Node, text: &str) -> Option<Cut> {
         return None;
     }
     // A block scalar's span begins after its `|` line.
-    let head = text[..node.origin.start].trim_end().trim_end_matches(['-', '+']);
-    let start = if head.ends_with(['|', '>']) { head.len() - 1 } else { node.origin.start };
-    Some(Cut { span: start..node.origin.end, replacement: "\"\"" })
+    let head = text[..node.origin.start]
+        .trim_end()
+        .trim_end_matches(['-', '+']);
+    let start = if head.ends_with(['|', '>']) {
+        head.len() - 1
+    } else {
+        node.origin.start
+    };
+    Some(Cut {
+        span: start..node.origin.end,
+        replacement: "\"\"",
+    })
 }
 
 /// The comments from a node's first line to its last.
 fn comments(node: &Node, text: &str) -> Vec<Range<usize>> {
-    let line_end = |from: usize| text[from..].find(['\r', '\n']).map_or(text.len(), |length| from + length);
+    let line_end = |from: usize| {
+        text[from..]
+            .find(['\r', '\n'])
+            .map_or(text.len(), |length| from + length)
+    };
     let mut written = Vec::new();
     scalars(node, &mut written);
     written.push(line_end(node.span.end)..text.len());

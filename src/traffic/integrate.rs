@@ -56,16 +56,32 @@ impl Flow {
         origin: Millis,
         end: Millis,
     ) -> Self {
-        let mut services: Vec<Service> =
-            front.services.iter().take(MOST_SERVICES).map(|_| Service::default()).collect();
+        let mut services: Vec<Service> = front
+            .services
+            .iter()
+            .take(MOST_SERVICES)
+            .map(|_| Service::default())
+            .collect();
         if let Gate::Implied(selector) = &front.gate {
             services[0].selector = Some(selector.clone());
         }
         let pods = vec![PodState::default(); ids.len()];
-        let mut routers =
-            Routers { cluster, front: &front, ids, pods, services, tables: BTreeMap::default(), changed: true };
-        let (groups, delay, mut spans) = (spec.all_groups(), spec.delay(), Vec::<(Millis, Vec<Stream>)>::new());
-        let (mut happening, mut learning, mut now) = (facts.iter().peekable(), facts.iter().peekable(), origin);
+        let mut routers = Routers {
+            cluster,
+            front: &front,
+            ids,
+            pods,
+            services,
+            tables: BTreeMap::default(),
+            changed: true,
+        };
+        let (groups, delay, mut spans) = (
+            spec.all_groups(),
+            spec.delay(),
+            Vec::<(Millis, Vec<Stream>)>::new(),
+        );
+        let (mut happening, mut learning, mut now) =
+            (facts.iter().peekable(), facts.iter().peekable(), origin);
         while now <= end + delay {
             while let Some((entry, pod)) = happening.next_if(|(entry, _)| entry.at <= now) {
                 if let Fact::Look { look, .. } = entry.fact
@@ -80,7 +96,10 @@ impl Flow {
             if std::mem::take(&mut routers.changed) {
                 let streams = routers.streams(&groups, spec.rate());
                 let is_open = |stream: &Stream| stream.fate != Fate::NoEndpoint;
-                if spans.last().map_or(streams.iter().any(is_open), |(_, last)| *last != streams) {
+                if spans
+                    .last()
+                    .map_or(streams.iter().any(is_open), |(_, last)| *last != streams)
+                {
                     spans.push((now, streams));
                 }
             }
@@ -100,22 +119,41 @@ impl Routers<'_> {
     fn learn(&mut self, fact: &Fact, pod: usize) {
         match fact {
             Fact::Look { look, .. } => self.update(pod, &|state| state.routed = *look),
-            Fact::Relabelled { pod: id, labels } if self.cluster[*id].namespace == self.front.namespace => {
-                let services = self.selecting(labels);
-                self.update(pod, &|state| (state.labels, state.services) = (Some(labels.clone()), services));
-            }
-            Fact::Wrote { object, set: None, change, doc, .. }
-                if self.cluster[*object].namespace == self.front.namespace =>
+            Fact::Relabelled { pod: id, labels }
+                if self.cluster[*id].namespace == self.front.namespace =>
             {
-                let (written, is_live) =
-                    (&self.cluster[*object], !matches!(change, Change::Deleted | Change::Orphaned));
-                let position = self.front.services.iter().take(MOST_SERVICES).position(|name| **name == *written.name);
+                let services = self.selecting(labels);
+                self.update(pod, &|state| {
+                    (state.labels, state.services) = (Some(labels.clone()), services)
+                });
+            }
+            Fact::Wrote {
+                object,
+                set: None,
+                change,
+                doc,
+                ..
+            } if self.cluster[*object].namespace == self.front.namespace => {
+                let (written, is_live) = (
+                    &self.cluster[*object],
+                    !matches!(change, Change::Deleted | Change::Orphaned),
+                );
+                let position = self
+                    .front
+                    .services
+                    .iter()
+                    .take(MOST_SERVICES)
+                    .position(|name| **name == *written.name);
                 match (&self.front.gate, position) {
                     (Gate::Route { kind, address }, _) if *kind == written.kind.name => {
-                        let rules = routing::rules(doc).into_iter().filter(|rule| is_live && rule.address == *address);
+                        let rules = routing::rules(doc)
+                            .into_iter()
+                            .filter(|rule| is_live && rule.address == *address);
                         self.tables.insert(*object, rules.collect());
                     }
-                    (Gate::Service | Gate::Route { .. }, Some(index)) if written.kind.is("Service") => {
+                    (Gate::Service | Gate::Route { .. }, Some(index))
+                        if written.kind.is("Service") =>
+                    {
                         let selector = Some(Selector::from_map(doc.at("spec.selector")))
                             .filter(|selector| is_live && !selector.0.is_empty());
                         self.reselect(index, selector, doc.flag("spec.publishNotReadyAddresses"));
@@ -129,16 +167,31 @@ impl Routers<'_> {
     }
 
     fn selecting(&self, labels: &Labels) -> u32 {
-        let selects = |service: &Service| service.selector.as_ref().is_some_and(|selector| selector.matches(labels));
-        self.services.iter().rev().fold(0, |bits, service| bits << 1 | u32::from(selects(service)))
+        let selects = |service: &Service| {
+            service
+                .selector
+                .as_ref()
+                .is_some_and(|selector| selector.matches(labels))
+        };
+        self.services
+            .iter()
+            .rev()
+            .fold(0, |bits, service| bits << 1 | u32::from(selects(service)))
     }
 
     fn reselect(&mut self, index: usize, selector: Option<Selector>, lists_unready: bool) {
         let pods = 0..self.pods.len();
-        pods.clone().for_each(|pod| self.update(pod, &|state| state.services = 0));
-        (self.services[index].selector, self.services[index].lists_unready) = (selector, lists_unready);
+        pods.clone()
+            .for_each(|pod| self.update(pod, &|state| state.services = 0));
+        (
+            self.services[index].selector,
+            self.services[index].lists_unready,
+        ) = (selector, lists_unready);
         for pod in pods {
-            let services = self.pods[pod].labels.as_ref().map_or(0, |labels| self.selecting(labels));
+            let services = self.pods[pod]
+                .labels
+                .as_ref()
+                .map_or(0, |labels| self.selecting(labels));
             self.update(pod, &|state| state.services = services);
         }
     }
@@ -150,7 +203,12 @@ impl Routers<'_> {
     }
 
     fn count(&mut self, pod: usize, sign: i32) {
-        let PodState { app, routed, services, .. } = self.pods[pod];
+        let PodState {
+            app,
+            routed,
+            services,
+            ..
+        } = self.pods[pod];
         if services == 0 || routed.standing == Standing::Absent {
             return;
         }
@@ -158,7 +216,9 @@ impl Routers<'_> {
             .services
             .iter_mut()
             .enumerate()
-            .filter(|(index, service)| services >> index & 1 == 1 && (routed.ready || service.lists_unready))
+            .filter(|(index, service)| {
+                services >> index & 1 == 1 && (routed.ready || service.lists_unready)
+            })
         {
             let key = (
                 routed.workload,
@@ -166,21 +226,26 @@ impl Routers<'_> {
                 app,
                 routed.standing == Standing::Terminating && !service.lists_unready,
             );
-            let index = service.pools.iter().position(|pool| pool.key == key).unwrap_or_else(|| {
-                service.pools.push(Pool {
-                    key,
-                    error_share: self.cluster[self.ids[pod]].main().behaviour.error_share,
-                    pods: 0,
+            let index = service
+                .pools
+                .iter()
+                .position(|pool| pool.key == key)
+                .unwrap_or_else(|| {
+                    service.pools.push(Pool {
+                        key,
+                        error_share: self.cluster[self.ids[pod]].main().behaviour.error_share,
+                        pods: 0,
+                    });
+                    service.pools.len() - 1
                 });
-                service.pools.len() - 1
-            });
             service.pools[index].pods = service.pools[index].pods.wrapping_add_signed(sign);
             self.changed = true;
         }
     }
 
     fn service(&self, name: &str) -> Option<&Service> {
-        self.services.get(self.front.services.iter().position(|known| known == name)?)
+        self.services
+            .get(self.front.services.iter().position(|known| known == name)?)
     }
 
     fn streams(&self, groups: &[UserGroup], rate: f64) -> Vec<Stream> {
@@ -195,7 +260,15 @@ impl Routers<'_> {
                 mirrored: false,
             };
             let mut send = |name: &str, share: f64, mirrored| {
-                self.deliver(name, Stream { per_second: whole.per_second * share, mirrored, ..whole }, &mut streams)
+                self.deliver(
+                    name,
+                    Stream {
+                        per_second: whole.per_second * share,
+                        mirrored,
+                        ..whole
+                    },
+                    &mut streams,
+                )
             };
             if !matches!(self.front.gate, Gate::Route { .. }) {
                 send(&self.front.services[0], 1.0, false);
@@ -215,14 +288,27 @@ impl Routers<'_> {
             };
             // ingress-nginx passes over a canary that has no endpoints.
             let is_up = |(name, _): &&(String, f64)| {
-                self.service(name).is_some_and(|service| service.pools.iter().any(|pool| pool.pods > 0))
+                self.service(name)
+                    .is_some_and(|service| service.pools.iter().any(|pool| pool.pods > 0))
             };
-            let canary = best(true).and_then(|rule| rule.backends.first()).filter(is_up);
-            canary.iter().for_each(|(name, share)| send(name, *share, false));
+            let canary = best(true)
+                .and_then(|rule| rule.backends.first())
+                .filter(is_up);
+            canary
+                .iter()
+                .for_each(|(name, share)| send(name, *share, false));
             let left = 1.0 - canary.map_or(0.0, |(_, share)| *share);
-            main.backends.iter().for_each(|(name, share)| send(name, share * left, false));
-            send("", left * f64::from(main.backends.iter().all(|(_, share)| *share == 0.0)), false);
-            main.mirrors.iter().for_each(|(name, share)| send(name, *share, true));
+            main.backends
+                .iter()
+                .for_each(|(name, share)| send(name, share * left, false));
+            send(
+                "",
+                left * f64::from(main.backends.iter().all(|(_, share)| *share == 0.0)),
+                false,
+            );
+            main.mirrors
+                .iter()
+                .for_each(|(name, share)| send(name, *share, true));
         }
         streams.retain(|stream| stream.per_second > 0.0);
         streams
@@ -241,17 +327,38 @@ impl Routers<'_> {
         let total: u32 = pools(terminating).map(|pool| pool.pods).sum();
         if total == 0 {
             let selector = service.and_then(|service| service.selector.as_ref());
-            let is_meant =
-                |set: &SetId| selector.is_some_and(|selector| selector.matches(&self.cluster[*set].pod_labels));
-            streams.push(Stream { workload: self.front.workloads.iter().copied().find(is_meant), ..stream });
+            let is_meant = |set: &SetId| {
+                selector.is_some_and(|selector| selector.matches(&self.cluster[*set].pod_labels))
+            };
+            streams.push(Stream {
+                workload: self.front.workloads.iter().copied().find(is_meant),
+                ..stream
+            });
         }
-        for Pool { key: (workload, version, app, _), error_share, pods } in pools(terminating) {
+        for Pool {
+            key: (workload, version, app, _),
+            error_share,
+            pods,
+        } in pools(terminating)
+        {
             let mut add = |fate, share: f64| {
                 let per_second = stream.per_second * share * f64::from(*pods) / f64::from(total);
-                streams.push(Stream { workload: *workload, version: *version, fate, per_second, ..stream });
+                streams.push(Stream {
+                    workload: *workload,
+                    version: *version,
+                    fate,
+                    per_second,
+                    ..stream
+                });
             };
             match app {
-                App::Serving => (add(Fate::Served, 1.0 - error_share), add(Fate::Error, *error_share)).0,
+                App::Serving => {
+                    (
+                        add(Fate::Served, 1.0 - error_share),
+                        add(Fate::Error, *error_share),
+                    )
+                        .0
+                }
                 _ => add(Fate::Lost(*app), 1.0),
             }
         }

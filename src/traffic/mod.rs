@@ -48,8 +48,16 @@ impl TrafficSpec {
     /// The listed groups, and one for everyone else.
     pub fn all_groups(&self) -> Vec<UserGroup> {
         let percent = 100.0 - self.groups.iter().map(|group| group.percent).sum::<f64>();
-        let others = UserGroup { name: "everyone else".to_owned(), percent, ..UserGroup::default() };
-        self.groups.iter().cloned().chain((percent > 0.0).then_some(others)).collect()
+        let others = UserGroup {
+            name: "everyone else".to_owned(),
+            percent,
+            ..UserGroup::default()
+        };
+        self.groups
+            .iter()
+            .cloned()
+            .chain((percent > 0.0).then_some(others))
+            .collect()
     }
 }
 
@@ -96,33 +104,49 @@ impl Stream {
 
 impl Flow {
     pub fn at(&self, time: Millis) -> &[Stream] {
-        self.spans[..self.spans.partition_point(|(from, _)| *from <= time)].last().map_or(&[], |(_, streams)| streams)
+        self.spans[..self.spans.partition_point(|(from, _)| *from <= time)]
+            .last()
+            .map_or(&[], |(_, streams)| streams)
     }
 
     /// Each version's requests a second at a time, with whether they are a shadow's copies.
     pub fn split(&self, time: Millis) -> BTreeMap<(bool, SetId), f64> {
         let mut rates = BTreeMap::default();
         for stream in self.at(time) {
-            stream
-                .version
-                .iter()
-                .for_each(|version| *rates.entry((stream.mirrored, *version)).or_default() += stream.per_second);
+            stream.version.iter().for_each(|version| {
+                *rates.entry((stream.mirrored, *version)).or_default() += stream.per_second
+            });
         }
         rates
     }
 
     /// The integral of `rate` between two times.
     pub fn sum(&self, from: Millis, to: Millis, rate: &dyn Fn(&[Stream]) -> f64) -> f64 {
-        let ends = self.spans.iter().skip(1).map(|(at, _)| *at).chain([self.end]);
-        let spans = self.spans.iter().zip(ends).take_while(|((start, _), _)| *start < to);
+        let ends = self
+            .spans
+            .iter()
+            .skip(1)
+            .map(|(at, _)| *at)
+            .chain([self.end]);
+        let spans = self
+            .spans
+            .iter()
+            .zip(ends)
+            .take_while(|((start, _), _)| *start < to);
         spans
-            .map(|((start, streams), end)| end.min(to).saturating_sub(from.max(*start)) as f64 / 1e3 * rate(streams))
+            .map(|((start, streams), end)| {
+                end.min(to).saturating_sub(from.max(*start)) as f64 / 1e3 * rate(streams)
+            })
             .sum()
     }
 
     pub fn requests(&self, from: Millis, to: Millis, counts: &dyn Fn(&Stream) -> bool) -> u64 {
         self.sum(from, to, &|streams| {
-            streams.iter().filter(|stream| counts(stream)).map(|stream| stream.per_second).sum()
+            streams
+                .iter()
+                .filter(|stream| counts(stream))
+                .map(|stream| stream.per_second)
+                .sum()
         })
         .round() as u64
     }

@@ -33,11 +33,18 @@ impl Relevant {
         }
         let home = |pod: PodId| {
             let (version, _) = cluster[pod].birth?;
-            let maker = cluster[version].origin.map_or(version, |(workload, _)| workload);
+            let maker = cluster[version]
+                .origin
+                .map_or(version, |(workload, _)| workload);
             (labellings[pod.index()] == 1 && cluster[pod].workload == Some(maker)).then_some(maker)
         };
-        let homes: Vec<Option<SetId>> = (0..cluster.pods.len()).map(|pod| home(PodId::at(pod))).collect();
-        let mut all = Self { own: vec![Part::default(); cluster.sets.len()], shared: Part::default() };
+        let homes: Vec<Option<SetId>> = (0..cluster.pods.len())
+            .map(|pod| home(PodId::at(pod)))
+            .collect();
+        let mut all = Self {
+            own: vec![Part::default(); cluster.sets.len()],
+            shared: Part::default(),
+        };
         let mut places = Vec::new();
         for (pod, home) in homes.iter().enumerate() {
             let pods = &mut all.part(*home).pods;
@@ -47,7 +54,9 @@ impl Relevant {
         for (index, entry) in (0..).zip(journal) {
             match entry.fact {
                 Fact::Look { pod, .. } | Fact::Relabelled { pod, .. } => {
-                    all.part(homes[pod.index()]).facts.push((index, places[pod.index()]));
+                    all.part(homes[pod.index()])
+                        .facts
+                        .push((index, places[pod.index()]));
                 }
                 Fact::Wrote { set: None, .. } => all.shared.facts.push((index, 0)),
                 _ => {}
@@ -62,13 +71,26 @@ impl Relevant {
 
     pub fn excerpt<'a>(&self, journal: &'a [Entry], workloads: &[SetId]) -> Excerpt<'a> {
         let (mut facts, mut pods) = (Vec::new(), Vec::new());
-        for part in [&self.shared].into_iter().chain(workloads.iter().map(|workload| &self.own[workload.index()])) {
-            facts.extend(part.facts.iter().map(|(index, place)| (*index, pods.len() + *place as usize)));
+        for part in [&self.shared]
+            .into_iter()
+            .chain(workloads.iter().map(|workload| &self.own[workload.index()]))
+        {
+            facts.extend(
+                part.facts
+                    .iter()
+                    .map(|(index, place)| (*index, pods.len() + *place as usize)),
+            );
             pods.extend_from_slice(&part.pods);
         }
         if !facts.is_sorted() {
             facts.sort_by(Ord::cmp);
         }
-        Excerpt { facts: facts.into_iter().map(|(index, pod)| (&journal[index as usize], pod)).collect(), pods }
+        Excerpt {
+            facts: facts
+                .into_iter()
+                .map(|(index, pod)| (&journal[index as usize], pod))
+                .collect(),
+            pods,
+        }
     }
 }

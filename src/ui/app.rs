@@ -54,11 +54,22 @@ pub struct App(NodeRef);
 
 impl Handle {
     pub fn new(state: State, hooks: Hooks) -> Self {
-        Self(Rc::new(Shared { state: state.into(), hooks, redraw: None.into(), timer: None.into() }))
+        Self(Rc::new(Shared {
+            state: state.into(),
+            hooks,
+            redraw: None.into(),
+            timer: None.into(),
+        }))
     }
 
     pub fn mount(&self, root: Element) -> yew::AppHandle<App> {
-        yew::Renderer::<App>::with_root_and_props(root, Props { handle: self.clone() }).render()
+        yew::Renderer::<App>::with_root_and_props(
+            root,
+            Props {
+                handle: self.clone(),
+            },
+        )
+        .render()
     }
 
     /// Yew runs destructions before creations, so an app that is yet to be created has to be waited for.
@@ -76,8 +87,12 @@ impl Handle {
 
     pub fn update(&self, change: &dyn Fn(&mut State)) {
         // A browser may fire an event, such as `blur`, from within a render.
-        let Ok(mut state) = self.0.state.try_borrow_mut() else { return };
-        let State { player, session, .. } = &mut *state;
+        let Ok(mut state) = self.0.state.try_borrow_mut() else {
+            return;
+        };
+        let State {
+            player, session, ..
+        } = &mut *state;
         player.catch_up(session, browser::now());
         change(&mut state);
         state.progress.has_watched |= state.session.is_at_end();
@@ -85,12 +100,19 @@ impl Handle {
         let shared = Rc::downgrade(&self.0);
         let fire = |(delay, due): (f64, fn(&mut State))| {
             Timeout::new(delay as u32, move || {
-                shared.upgrade().into_iter().for_each(|shared| Self(shared).update(&due))
+                shared
+                    .upgrade()
+                    .into_iter()
+                    .for_each(|shared| Self(shared).update(&due))
             })
         };
         *self.0.timer.borrow_mut() = (self.0.hooks.timer)(&state).map(fire);
         drop(state);
-        self.0.redraw.borrow().iter().for_each(|redraw| redraw.emit(()));
+        self.0
+            .redraw
+            .borrow()
+            .iter()
+            .for_each(|redraw| redraw.emit(()));
     }
 }
 
@@ -110,11 +132,19 @@ impl Component for App {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let handle = &context.props().handle;
-        (handle.0.hooks.render)(&Ui { state: &handle.0.state.borrow(), handle }).node_ref(&self.0).into()
+        (handle.0.hooks.render)(&Ui {
+            state: &handle.0.state.borrow(),
+            handle,
+        })
+        .node_ref(&self.0)
+        .into()
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
-        self.0.cast::<Element>().iter().for_each(context.props().handle.0.hooks.rendered);
+        self.0
+            .cast::<Element>()
+            .iter()
+            .for_each(context.props().handle.0.hooks.rendered);
     }
 
     fn destroy(&mut self, context: &Context<Self>) {
@@ -129,34 +159,58 @@ type Reaction = Rc<dyn Fn(&mut State, &Event)>;
 impl Ui<'_> {
     fn listen(&self, element: El, kind: ListenerKind, reaction: Reaction) -> El {
         let handle = self.handle.clone();
-        element.on(kind, Rc::new(move |event| handle.update(&|state| reaction(state, &event))))
+        element.on(
+            kind,
+            Rc::new(move |event| handle.update(&|state| reaction(state, &event))),
+        )
     }
 
-    pub fn on(&self, element: El, kind: ListenerKind, reaction: impl Fn(&mut State, &Event) + 'static) -> El {
+    pub fn on(
+        &self,
+        element: El,
+        kind: ListenerKind,
+        reaction: impl Fn(&mut State, &Event) + 'static,
+    ) -> El {
         self.listen(element, kind, Rc::new(reaction))
     }
 
     pub fn click(&self, element: El, change: impl Fn(&mut State) + 'static) -> El {
-        self.on(element, ListenerKind::onclick, move |state, _| change(state))
+        self.on(element, ListenerKind::onclick, move |state, _| {
+            change(state)
+        })
     }
 
-    pub fn button(&self, spec: &'static str, words: &str, change: impl Fn(&mut State) + 'static) -> El {
+    pub fn button(
+        &self,
+        spec: &'static str,
+        words: &str,
+        change: impl Fn(&mut State) + 'static,
+    ) -> El {
         self.click(el(spec).set("type", "button").text(words), change)
     }
 
     pub fn input(&self, element: El, change: impl Fn(&mut State, String) + 'static) -> El {
-        self.on(element, ListenerKind::oninput, move |state, event| change(state, value_of(event)))
+        self.on(element, ListenerKind::oninput, move |state, event| {
+            change(state, value_of(event))
+        })
     }
 
     /// A short text box that takes effect on Enter or on leaving it. Playback does not disturb what is being typed.
-    pub fn field(&self, label: &str, value: &str, change: impl Fn(&mut State, String) + 'static) -> El {
+    pub fn field(
+        &self,
+        label: &str,
+        value: &str,
+        change: impl Fn(&mut State, String) + 'static,
+    ) -> El {
         let input = el("input field")
             .label(label)
             .set("autocomplete", "off")
             .set("spellcheck", "false")
             .key(value)
             .node_default(value);
-        self.on(input, ListenerKind::onchange, move |state, event| change(state, value_of(event)))
+        self.on(input, ListenerKind::onchange, move |state, event| {
+            change(state, value_of(event))
+        })
     }
 
     /// One of several, as buttons side by side.
@@ -171,12 +225,23 @@ impl Ui<'_> {
         self.choice_of(spec, label, options, chosen, Rc::new(pick))
     }
 
-    fn choice_of(&self, spec: &'static str, label: &str, options: &[&str], chosen: Option<usize>, pick: Pick) -> El {
+    fn choice_of(
+        &self,
+        spec: &'static str,
+        label: &str,
+        options: &[&str],
+        chosen: Option<usize>,
+        pick: Pick,
+    ) -> El {
         let option = |(index, words): (usize, &&str)| {
             let pick = pick.clone();
-            self.button("button", words, move |state| pick(state, index)).state("aria-pressed", chosen == Some(index))
+            self.button("button", words, move |state| pick(state, index))
+                .state("aria-pressed", chosen == Some(index))
         };
-        el(spec).set("role", "group").label(label).all(options.iter().enumerate().map(option))
+        el(spec)
+            .set("role", "group")
+            .label(label)
+            .all(options.iter().enumerate().map(option))
     }
 
     pub fn select(
@@ -187,23 +252,39 @@ impl Ui<'_> {
         pick: impl Fn(&mut State, usize) + 'static,
     ) -> El {
         let option = |(index, words): (usize, &String)| {
-            el("option").number("value", index).flag("selected", index == chosen).text(words)
+            el("option")
+                .number("value", index)
+                .flag("selected", index == chosen)
+                .text(words)
         };
-        let select =
-            el("select").label(label).key(&format!("{label}{chosen}")).all(options.iter().enumerate().map(option));
-        self.on(select, ListenerKind::onchange, move |state, event| pick(state, value_of(event).parse().unwrap_or(0)))
+        let select = el("select")
+            .label(label)
+            .key(&format!("{label}{chosen}"))
+            .all(options.iter().enumerate().map(option));
+        self.on(select, ListenerKind::onchange, move |state, event| {
+            pick(state, value_of(event).parse().unwrap_or(0))
+        })
     }
 }
 
 /// The keys that drive playback, as a presenter's remote sends them too. Gives whether it was one.
 pub fn playback_key(handle: &Handle, event: &KeyboardEvent) -> bool {
     let is_on = |selector| {
-        event
-            .target()
-            .is_some_and(|target| target.unchecked_into::<Element>().closest(selector).ok().flatten().is_some())
+        event.target().is_some_and(|target| {
+            target
+                .unchecked_into::<Element>()
+                .closest(selector)
+                .ok()
+                .flatten()
+                .is_some()
+        })
     };
     let change: fn(&mut State) = match event.key().as_str() {
-        _ if event.ctrl_key() || event.meta_key() || event.alt_key() || is_on("textarea, dialog, select") => {
+        _ if event.ctrl_key()
+            || event.meta_key()
+            || event.alt_key()
+            || is_on("textarea, dialog, select") =>
+        {
             return false;
         }
         "PageDown" => |state| state.step_by(1),

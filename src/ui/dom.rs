@@ -81,7 +81,8 @@ impl El {
 
     /// What a form control holds. `None` leaves it to the person typing.
     pub fn value(mut self, value: Option<&str>) -> Self {
-        self.0.set_value(value.map(|value| AttrValue::Rc(value.into())));
+        self.0
+            .set_value(value.map(|value| AttrValue::Rc(value.into())));
         self
     }
 
@@ -97,9 +98,15 @@ impl El {
 
     /// Text in which backquotes mark code.
     pub fn prose(self, text: &str) -> Self {
-        text.split('`').enumerate().fold(self, |parent, (index, piece)| {
-            if index % 2 == 1 { parent.with(el("code").defining(piece)) } else { parent.defining(piece) }
-        })
+        text.split('`')
+            .enumerate()
+            .fold(self, |parent, (index, piece)| {
+                if index % 2 == 1 {
+                    parent.with(el("code").defining(piece))
+                } else {
+                    parent.defining(piece)
+                }
+            })
     }
 
     /// Text in which each term of the glossary explains itself on hover.
@@ -108,7 +115,9 @@ impl El {
         for word in text.split_inclusive(|c: char| !c.is_ascii_alphabetic()) {
             let term = word.trim_end_matches(|c: char| !c.is_ascii_alphabetic());
             if let Some(meaning) = crate::view::glossary::meaning(term) {
-                self = self.text(&text[plain..at]).with(el("dfn").fixed("title", meaning).text(term));
+                self = self
+                    .text(&text[plain..at])
+                    .with(el("dfn").fixed("title", meaning).text(term));
                 plain = at + term.len();
             }
             at += word.len();
@@ -155,17 +164,30 @@ impl From<El> for Html {
 impl From<&Shape> for El {
     fn from(shape: &Shape) -> Self {
         let mut element = Self(VTag::new(shape.tag));
-        shape.attributes.iter().for_each(|(name, value)| element.0.add_attribute(name, AttrValue::Rc(value.clone())));
-        if shape.text.is_empty() { element } else { element.text(&shape.text) }
-            .all(shape.children.iter().map(Self::from))
+        shape
+            .attributes
+            .iter()
+            .for_each(|(name, value)| element.0.add_attribute(name, AttrValue::Rc(value.clone())));
+        if shape.text.is_empty() {
+            element
+        } else {
+            element.text(&shape.text)
+        }
+        .all(shape.children.iter().map(Self::from))
     }
 }
 
 /// The value of the input, select or textarea that an event came from.
 pub fn value_of(event: &Event) -> String {
-    event.target().map(|target| target.unchecked_into::<HtmlInputElement>().value()).unwrap_or_default()
+    event
+        .target()
+        .map(|target| target.unchecked_into::<HtmlInputElement>().value())
+        .unwrap_or_default()
 }
 
 pub fn icon(outline: &'static str) -> El {
-    el("svg glyph").fixed("viewBox", "0 0 12 12").fixed("aria-hidden", "true").with(el("path").fixed("d", outline))
+    el("svg glyph")
+        .fixed("viewBox", "0 0 12 12")
+        .fixed("aria-hidden", "true")
+        .with(el("path").fixed("d", outline))
 }

@@ -4,7 +4,8 @@ use super::app::{self, App, Handle, Hooks, Ui};
 use super::browser;
 use super::dom::{El, el};
 use super::parts::{
-    chart, editor, faults, findings, lesson, narration, panels, sliders, stage, summary, terminal, transport, workload,
+    chart, editor, faults, findings, lesson, narration, panels, sliders, stage, summary, terminal,
+    transport, workload,
 };
 use super::state::State;
 use crate::api::Json;
@@ -57,34 +58,62 @@ pub struct Embed {
 }
 
 fn offers(options: &Value, panel: &str) -> bool {
-    options.list("panels").iter().any(|name| name.text("").eq_ignore_ascii_case(panel))
+    options
+        .list("panels")
+        .iter()
+        .any(|name| name.text("").eq_ignore_ascii_case(panel))
 }
 
 fn extras(ui: &Ui, options: &Value) -> [Vec<El>; 2] {
-    let tabs: Vec<&str> = panels::ALL.into_iter().filter(|panel| offers(options, panel)).collect();
+    let tabs: Vec<&str> = panels::ALL
+        .into_iter()
+        .filter(|panel| offers(options, panel))
+        .collect();
     let when = |panel, part: &dyn Fn() -> Option<El>| offers(options, panel).then(part).flatten();
-    let upper = [when("diagnosis", &|| findings::diagnosis(ui)), when("chart", &|| Some(chart::chart(ui)))];
+    let upper = [
+        when("diagnosis", &|| findings::diagnosis(ui)),
+        when("chart", &|| Some(chart::chart(ui))),
+    ];
     let lower = [
         when("actions", &|| Some(workload::buttons(ui))),
         when("lesson", &|| lesson::lesson(ui, None)),
-        when("summary", &|| Some(summary::summary(ui).maybe(findings::findings(ui)))),
+        when("summary", &|| {
+            Some(summary::summary(ui).maybe(findings::findings(ui)))
+        }),
         options.flag("editor").then(|| editor::editor(ui)),
         (!tabs.is_empty()).then(|| panels::panels(ui, &tabs)),
         when("terminal", &|| Some(terminal::terminal(ui))),
     ];
-    [upper.into_iter().flatten().collect(), lower.into_iter().flatten().collect()]
+    [
+        upper.into_iter().flatten().collect(),
+        lower.into_iter().flatten().collect(),
+    ]
 }
 
 fn render(ui: &Ui, options: &Value, edition: &Edition) -> El {
     let (session, [upper, lower]) = (&ui.state.session, (edition.extras)(ui, options));
-    let named = |list: &Value| list.texts("").iter().filter_map(|name| Knob::named(name)).collect::<Vec<_>>();
+    let named = |list: &Value| {
+        list.texts("")
+            .iter()
+            .filter_map(|name| Knob::named(name))
+            .collect::<Vec<_>>()
+    };
     let knobs = match (options.get("sliders"), ui.state.lesson()) {
         (Some(list), _) => named(list),
         (_, Some(lesson)) => named(&lesson.0["controls"]),
-        _ => session.focus().map(|focus| controls::default_knobs(focus.kind)).unwrap_or_default(),
+        _ => session
+            .focus()
+            .map(|focus| controls::default_knobs(focus.kind))
+            .unwrap_or_default(),
     };
-    let strategy = options.list("sliders").contains(&"strategy".into()).then(|| sliders::strategy(ui)).flatten();
-    let faults = options.get("faults").and_then(|only| faults::faults(ui, &only.texts("")));
+    let strategy = options
+        .list("sliders")
+        .contains(&"strategy".into())
+        .then(|| sliders::strategy(ui))
+        .flatten();
+    let faults = options
+        .get("faults")
+        .and_then(|only| faults::faults(ui, &only.texts("")));
     let open = el("a link")
         .set("href", options.text("home"))
         .set("target", "_blank")
@@ -94,8 +123,15 @@ fn render(ui: &Ui, options: &Value, edition: &Edition) -> El {
     let handle = ui.handle.clone();
     el("div rollout embed")
         .set("tabindex", "-1")
-        .on(ListenerKind::onkeydown, Rc::new(move |event| _ = app::playback_key(&handle, event.unchecked_ref())))
-        .with(el("div row wrap").with(workload::heading(ui).class("grow")).with(open))
+        .on(
+            ListenerKind::onkeydown,
+            Rc::new(move |event| _ = app::playback_key(&handle, event.unchecked_ref())),
+        )
+        .with(
+            el("div row wrap")
+                .with(workload::heading(ui).class("grow"))
+                .with(open),
+        )
         .with(
             el("div stage-box")
                 .with(stage::stage(ui, offers(options, "traffic")))
@@ -105,7 +141,12 @@ fn render(ui: &Ui, options: &Value, edition: &Edition) -> El {
         .with(narration::narration(ui))
         .with(el("div extras").all(upper))
         .with(transport::transport(ui))
-        .with(el("div extras").maybe(strategy).with(sliders::sliders(ui, &knobs)).maybe(faults))
+        .with(
+            el("div extras")
+                .maybe(strategy)
+                .with(sliders::sliders(ui, &knobs))
+                .maybe(faults),
+        )
         .with(el("div extras lower").all(lower))
 }
 
@@ -119,8 +160,10 @@ impl Embed {
         on_step: js_sys::Function,
     ) -> Result<Option<Self>, String> {
         browser::rescue_on_panic();
-        let (options, session): (Value, _) =
-            (serde_json::from_str(options).unwrap_or_default(), Session::new(scenario, edition.toolbox, None));
+        let (options, session): (Value, _) = (
+            serde_json::from_str(options).unwrap_or_default(),
+            Session::new(scenario, edition.toolbox, None),
+        );
         if session.story().run().needs_full_toolbox() {
             return Ok(None);
         } else if let Some(problem) = session.problems.first() {
@@ -150,7 +193,11 @@ impl Embed {
         );
         let app = Some(handle.mount(root));
         handle.update(&|_| {});
-        Ok(Some(Self { handle, app, published }))
+        Ok(Some(Self {
+            handle,
+            app,
+            published,
+        }))
     }
 
     pub fn read(edition: &Edition, text: &str) -> Result<Scenario, String> {
@@ -165,7 +212,10 @@ fn step_json(story: &crate::insight::Story, step: usize) -> Value {
     object([
         ("step", (step + 1).into()),
         ("steps", story.steps.len().into()),
-        ("seconds", ((story.steps[step].at - story.run().origin) as f64 / 1e3).into()),
+        (
+            "seconds",
+            ((story.steps[step].at - story.run().origin) as f64 / 1e3).into(),
+        ),
         ("kind", sentence.kind.into()),
         ("title", sentence.title.into()),
         ("detail", sentence.detail.into()),
@@ -188,21 +238,29 @@ impl Embed {
 
     /// Counted from 1.
     pub fn seek(&self, step: usize) {
-        self.handle.update(&|state| state.go_to(step.saturating_sub(1)));
+        self.handle
+            .update(&|state| state.go_to(step.saturating_sub(1)));
     }
 
     pub fn show(&self, is_visible: bool) {
-        self.handle.update(&|state| state.player.off_screen = !is_visible);
+        self.handle
+            .update(&|state| state.player.off_screen = !is_visible);
     }
 
     pub fn summaries(&self) -> String {
-        self.handle.read(|state| serde_json::to_string(&state.session.story().analysis.summaries()).unwrap_or_default())
+        self.handle.read(|state| {
+            serde_json::to_string(&state.session.story().analysis.summaries()).unwrap_or_default()
+        })
     }
 
     /// The scenario as it is now and the step, for `fragment` in the full module, or to hand back after a panic.
     pub fn work(&self) -> String {
-        self.handle
-            .read(|state| Link::json_of(&state.session.scenario, &object([("step", state.session.moment.step.into())])))
+        self.handle.read(|state| {
+            Link::json_of(
+                &state.session.scenario,
+                &object([("step", state.session.moment.step.into())]),
+            )
+        })
     }
 
     /// The scenario before the reader touched it, in the same form.
@@ -211,6 +269,9 @@ impl Embed {
     }
 
     pub fn destroy(&mut self) {
-        self.app.take().into_iter().for_each(|app| self.handle.clone().unmount(app));
+        self.app
+            .take()
+            .into_iter()
+            .for_each(|app| self.handle.clone().unmount(app));
     }
 }

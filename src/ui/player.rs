@@ -34,11 +34,22 @@ pub struct Clock {
 
 impl Clock {
     pub fn still(time: Millis) -> Self {
-        Self { from: time, to: time, since: 0.0, remaining: 1.0, running: false, slide: 600.0 }
+        Self {
+            from: time,
+            to: time,
+            since: 0.0,
+            remaining: 1.0,
+            running: false,
+            slide: 600.0,
+        }
     }
 
     fn share(&self, now: f64) -> f64 {
-        if self.running { ((now - self.since) / self.remaining).clamp(0.0, 1.0) } else { 0.0 }
+        if self.running {
+            ((now - self.since) / self.remaining).clamp(0.0, 1.0)
+        } else {
+            0.0
+        }
     }
 
     pub fn time(&self, now: f64) -> Millis {
@@ -52,9 +63,20 @@ impl Player {
     }
 
     pub fn clock(&self, session: &Session) -> Clock {
-        let next = session.story().steps.get(session.moment.step + 1).map_or(session.time, |step| step.at);
-        let (dwell, running) = (self.dwell(session).max(SHORTEST_FRAME), self.playing && !self.off_screen);
-        let slide = if running { (dwell * 0.6).min(800.0) } else { 700.0 };
+        let next = session
+            .story()
+            .steps
+            .get(session.moment.step + 1)
+            .map_or(session.time, |step| step.at);
+        let (dwell, running) = (
+            self.dwell(session).max(SHORTEST_FRAME),
+            self.playing && !self.off_screen,
+        );
+        let slide = if running {
+            (dwell * 0.6).min(800.0)
+        } else {
+            700.0
+        };
         Clock {
             from: session.time,
             to: next,
@@ -69,7 +91,10 @@ impl Player {
     pub fn catch_up(&mut self, session: &mut Session, now: f64) {
         let clock = self.clock(session);
         session.time = clock.time(now);
-        (self.progress, self.since) = (self.progress + (1.0 - self.progress) * clock.share(now), now);
+        (self.progress, self.since) = (
+            self.progress + (1.0 - self.progress) * clock.share(now),
+            now,
+        );
     }
 
     pub fn begin_step(&mut self) {

@@ -85,18 +85,33 @@ impl Derived {
 
     /// For the workloads on stage.
     pub fn summaries(&self) -> &[Summary] {
-        self.summaries
-            .get_or_init(|| self.story.stage.iter().map(|workload| self.story.analysis.summary(*workload)).collect())
+        self.summaries.get_or_init(|| {
+            self.story
+                .stage
+                .iter()
+                .map(|workload| self.story.analysis.summary(*workload))
+                .collect()
+        })
     }
 
     pub fn plot(&self, subject: Subject) -> Rc<Plot> {
-        self.plots[subject as usize].get_or_init(|| Plot::of(&self.story, subject)).clone()
+        self.plots[subject as usize]
+            .get_or_init(|| Plot::of(&self.story, subject))
+            .clone()
     }
 
     pub fn beats(&self) -> &[(usize, String)] {
-        let beats =
-            || Lesson::of(&self.story.run().scenario).map(|lesson| lesson.beats(&self.story)).unwrap_or_default();
-        self.beats.get_or_init(|| beats().into_iter().map(|(step, text)| (step, self.story.fill(text))).collect())
+        let beats = || {
+            Lesson::of(&self.story.run().scenario)
+                .map(|lesson| lesson.beats(&self.story))
+                .unwrap_or_default()
+        };
+        self.beats.get_or_init(|| {
+            beats()
+                .into_iter()
+                .map(|(step, text)| (step, self.story.fill(text)))
+                .collect()
+        })
     }
 
     pub fn findings(&self) -> &[Finding] {
@@ -105,7 +120,10 @@ impl Derived {
             workload
                 .into_iter()
                 .flat_map(|workload| {
-                    analysis.findings(workload).into_iter().chain(crate::insight::check::traps(analysis, workload))
+                    analysis
+                        .findings(workload)
+                        .into_iter()
+                        .chain(crate::insight::check::traps(analysis, workload))
                 })
                 .collect()
         })
@@ -113,8 +131,10 @@ impl Derived {
 
     pub fn mends(&self, finding: &Finding) -> Rc<[Mend]> {
         let mut tried = self.mends.borrow_mut();
-        let known =
-            tried.iter().find(|(other, _)| other.candidates == finding.candidates).map(|(_, mends)| mends.clone());
+        let known = tried
+            .iter()
+            .find(|(other, _)| other.candidates == finding.candidates)
+            .map(|(_, mends)| mends.clone());
         known.unwrap_or_else(|| {
             let mends: Rc<[Mend]> = self
                 .story
@@ -132,7 +152,16 @@ impl State {
     pub fn new(session: Session) -> Self {
         let derived = Derived::new(session.story()).into();
         let (player, terminal, choices, progress, page) = Default::default();
-        Self { session, player, terminal, choices, progress, notice: None, derived, page }
+        Self {
+            session,
+            player,
+            terminal,
+            choices,
+            progress,
+            notice: None,
+            derived,
+            page,
+        }
     }
 
     /// Starts afresh with another session.
@@ -162,7 +191,9 @@ impl State {
 
     /// An incident is for the person to diagnose.
     pub fn hides_causes(&self) -> bool {
-        self.lesson().is_some_and(|lesson| lesson.0["incident"] == true) && !self.progress.solved
+        self.lesson()
+            .is_some_and(|lesson| lesson.0["incident"] == true)
+            && !self.progress.solved
     }
 
     pub fn fail(&mut self, cause: String) {
@@ -187,7 +218,11 @@ impl State {
     }
 
     pub fn toggle(&mut self) {
-        if self.player.playing { self.player.playing = false } else { self.play() }
+        if self.player.playing {
+            self.player.playing = false
+        } else {
+            self.play()
+        }
     }
 
     /// The step's time on screen is up.
@@ -201,7 +236,11 @@ impl State {
             .map(|(at, _)| *at)
             .filter(|at| self.hides_future() && (step + 1..=next).contains(at))
             .min();
-        self.go_to(if was_at_end && self.player.looping { 0 } else { beat.unwrap_or(next) });
+        self.go_to(if was_at_end && self.player.looping {
+            0
+        } else {
+            beat.unwrap_or(next)
+        });
         self.player.ran_out = self.session.is_at_end() && !self.player.looping;
         self.player.playing = beat.is_none() && !self.player.ran_out;
     }
@@ -242,12 +281,21 @@ impl State {
     pub fn act(&mut self, command: &str) {
         match self.session.act(command) {
             Ok(line) => {
-                let out = line.map(|line| self.session.story().run().lines[line].out.clone()).unwrap_or_default();
+                let out = line
+                    .map(|line| self.session.story().run().lines[line].out.clone())
+                    .unwrap_or_default();
                 self.notice = Some((
                     out.exit != 0,
                     format!(
                         "`$ {command}` {}",
-                        if out.exit == 0 { &out.stdout } else { &out.stderr }.lines().next().unwrap_or_default()
+                        if out.exit == 0 {
+                            &out.stdout
+                        } else {
+                            &out.stderr
+                        }
+                        .lines()
+                        .next()
+                        .unwrap_or_default()
                     ),
                 ));
                 self.terminal.note(command, out.clone());

@@ -76,11 +76,18 @@ impl Component for Surface {
             .then(|| (context.props().paint)(&mut memory, browser::now()))
             .unzip();
         let link = context.link().clone();
-        *self.frame.borrow_mut() =
-            (goes_on == Some(true)).then(|| request_animation_frame(move |_| link.send_message(false)));
-        let (pointer, memory, node) = (context.props().pointer.clone(), self.memory.clone(), self.node.clone());
+        *self.frame.borrow_mut() = (goes_on == Some(true))
+            .then(|| request_animation_frame(move |_| link.send_message(false)));
+        let (pointer, memory, node) = (
+            context.props().pointer.clone(),
+            self.memory.clone(),
+            self.node.clone(),
+        );
         let handler: Rc<dyn Fn(Event)> = Rc::new(move |event| {
-            let (Some(element), event) = (node.cast::<Element>(), event.unchecked_into::<PointerEvent>()) else {
+            let (Some(element), event) = (
+                node.cast::<Element>(),
+                event.unchecked_into::<PointerEvent>(),
+            ) else {
                 return;
             };
             let (bounds, mut memory) = (element.get_bounding_client_rect(), memory.borrow_mut());
@@ -107,7 +114,9 @@ impl Component for Surface {
     }
 
     fn rendered(&mut self, context: &Context<Self>, is_first: bool) {
-        let (true, Some(element)) = (is_first, self.node.cast::<Element>()) else { return };
+        let (true, Some(element)) = (is_first, self.node.cast::<Element>()) else {
+            return;
+        };
         let link = context.link().clone();
         let resized = Closure::<dyn Fn()>::new(move || link.send_message(true));
         self.observer = ResizeObserver::new(resized.as_ref().unchecked_ref())
@@ -118,6 +127,8 @@ impl Component for Surface {
     }
 
     fn destroy(&mut self, _: &Context<Self>) {
-        self.observer.iter().for_each(|(observer, _)| observer.disconnect());
+        self.observer
+            .iter()
+            .for_each(|(observer, _)| observer.disconnect());
     }
 }

@@ -29,7 +29,9 @@ pub fn strategies(kind: SetKind) -> &'static [&'static str] {
 
 pub fn default_knobs(kind: SetKind) -> Vec<Knob> {
     let is_usual = |knob: &Knob| {
-        knob.belongs_to(kind) && *knob != Knob::PreStop && (*knob != Knob::Nodes || kind == SetKind::DaemonSet)
+        knob.belongs_to(kind)
+            && *knob != Knob::PreStop
+            && (*knob != Knob::Nodes || kind == SetKind::DaemonSet)
     };
     Knob::ALL.into_iter().filter(is_usual).collect()
 }
@@ -38,14 +40,23 @@ pub fn default_knobs(kind: SetKind) -> Vec<Knob> {
 pub fn slider(session: &Session, knob: Knob) -> Option<Slider> {
     let (scenario, focus) = (&*session.scenario, session.focus()?);
     // While the text can't be read, the sliders hold still.
-    let scenario = if focus.doc(scenario).is_null() { &session.story().run().scenario } else { scenario };
+    let scenario = if focus.doc(scenario).is_null() {
+        &session.story().run().scenario
+    } else {
+        scenario
+    };
     let is_rolling = scenario.strategy(focus) == "RollingUpdate";
     let has_no_file = focus.file().is_none() && knob != Knob::Nodes;
-    if has_no_file || !knob.belongs_to(focus.kind) || !is_rolling && (knob.takes_percent() || knob == Knob::Partition) {
+    if has_no_file
+        || !knob.belongs_to(focus.kind)
+        || !is_rolling && (knob.takes_percent() || knob == Knob::Partition)
+    {
         return None;
     }
     let read = |knob: Knob| knob.read(scenario, focus);
-    let desired = session.story().workload.map_or(0, |workload| session.story().run().cluster()[workload].replicas);
+    let desired = session.story().workload.map_or(0, |workload| {
+        session.story().run().cluster()[workload].replicas
+    });
     let replicas = if focus.doc(scenario).has("spec.replicas") {
         read(Knob::Replicas).map_or(desired, |amount| amount.rounded_up(0))
     } else {
@@ -57,14 +68,20 @@ pub fn slider(session: &Session, knob: Knob) -> Option<Slider> {
             .zip(read(Knob::MaxUnavailable))
             .map(|(surge, unavailable)| Strategy::Rolling { surge, unavailable }),
     );
-    let (extra, missing) = strategy.map_or((0, 0), |strategy| strategy.allowance(focus.kind, replicas));
+    let (extra, missing) =
+        strategy.map_or((0, 0), |strategy| strategy.allowance(focus.kind, replicas));
     let rounding = |way: &str, result: u32| match value {
         Some(Amount::Percent(percent)) => {
             let hundredths = u64::from(percent) * u64::from(replicas);
-            let exact = format!("{percent}% of {replicas} is {}", crate::model::time::decimal_seconds(hundredths * 10));
+            let exact = format!(
+                "{percent}% of {replicas} is {}",
+                crate::model::time::decimal_seconds(hundredths * 10)
+            );
             match u64::from(result) * 100 {
                 rounded if rounded == hundredths => format!("{exact}: "),
-                rounded if way == "down" && rounded > hundredths => format!("{exact}, but both can't be 0: "),
+                rounded if way == "down" && rounded > hundredths => {
+                    format!("{exact}, but both can't be 0: ")
+                }
                 _ => format!("{exact}, rounded {way}: "),
             }
         }
@@ -72,7 +89,11 @@ pub fn slider(session: &Session, knob: Knob) -> Option<Slider> {
     };
     let number = value.map_or(0, |amount| amount.rounded_up(100));
     let in_other_unit = match value {
-        Some(Amount::Percent(_)) => Amount::Pods(if knob == Knob::MaxSurge { extra } else { missing }),
+        Some(Amount::Percent(_)) => Amount::Pods(if knob == Knob::MaxSurge {
+            extra
+        } else {
+            missing
+        }),
         _ if knob == Knob::MaxSurge || focus.kind == SetKind::DaemonSet => {
             Amount::Percent(number.min(replicas) * 100 / replicas.max(1))
         }
@@ -86,14 +107,30 @@ pub fn slider(session: &Session, knob: Knob) -> Option<Slider> {
         }
         Knob::MaxSurge => (rounding("up", extra), count(extra, "extra pod")),
         Knob::MaxUnavailable => (
-            rounding(if focus.kind == SetKind::DaemonSet { "up" } else { "down" }, missing),
+            rounding(
+                if focus.kind == SetKind::DaemonSet {
+                    "up"
+                } else {
+                    "down"
+                },
+                missing,
+            ),
             format!("{missing} may be missing"),
         ),
-        Knob::Partition => (String::new(), format!("{} of {replicas} get updated", replicas.saturating_sub(number))),
+        Knob::Partition => (
+            String::new(),
+            format!(
+                "{} of {replicas} get updated",
+                replicas.saturating_sub(number)
+            ),
+        ),
         _ => Default::default(),
     };
     let most = match knob {
-        Knob::Replicas | Knob::Nodes => [20, 100, 1000].into_iter().find(|most| number <= *most).unwrap_or(number),
+        Knob::Replicas | Knob::Nodes => [20, 100, 1000]
+            .into_iter()
+            .find(|most| number <= *most)
+            .unwrap_or(number),
         Knob::MinReadySeconds => 60,
         Knob::PreStop => 25,
         _ => replicas.max(1),
@@ -101,7 +138,12 @@ pub fn slider(session: &Session, knob: Knob) -> Option<Slider> {
     Some(Slider {
         knob,
         value,
-        most: if matches!(value, Some(Amount::Percent(_))) { 100 } else { most }.max(number),
+        most: if matches!(value, Some(Amount::Percent(_))) {
+            100
+        } else {
+            most
+        }
+        .max(number),
         note,
         in_other_unit,
     })
@@ -109,11 +151,17 @@ pub fn slider(session: &Session, knob: Knob) -> Option<Slider> {
 
 /// A DaemonSet takes maxSurge or maxUnavailable but not both, so turning one up turns the other off.
 pub fn turn(scenario: &Scenario, focus: &Focus, knob: Knob, value: Amount) -> Vec<Edit> {
-    let other = if knob == Knob::MaxSurge { Knob::MaxUnavailable } else { Knob::MaxSurge };
+    let other = if knob == Knob::MaxSurge {
+        Knob::MaxUnavailable
+    } else {
+        Knob::MaxSurge
+    };
     let is_off = |amount: Amount| amount.rounded_up(100) == 0;
     let clashes = focus.kind == SetKind::DaemonSet
         && knob.takes_percent()
-        && other.read(scenario, focus).is_some_and(|amount| is_off(amount) == is_off(value));
+        && other
+            .read(scenario, focus)
+            .is_some_and(|amount| is_off(amount) == is_off(value));
     [Edit::Turn(knob, value)]
         .into_iter()
         .chain(clashes.then(|| Edit::Turn(other, Amount::Pods(is_off(value).into()))))
@@ -140,19 +188,37 @@ pub const PRESETS: [Preset; 13] = [
     preset("slow-boot", "boots slowly", None),
     preset("unready", "turns unready", Some(Fault::Unready)),
     preset("slow-stop", "stops slowly", None),
-    preset("out-of-memory", "runs out of memory", Some(Fault::OutOfMemory)),
+    preset(
+        "out-of-memory",
+        "runs out of memory",
+        Some(Fault::OutOfMemory),
+    ),
     preset("init-fails", "fails in init", Some(Fault::InitFails)),
     preset("flapping", "flaps", Some(Fault::Flapping)),
     preset("hang", "hangs", Some(Fault::Hang)),
-    preset("ignore-sigterm", "ignores SIGTERM", Some(Fault::IgnoreSigterm)),
+    preset(
+        "ignore-sigterm",
+        "ignores SIGTERM",
+        Some(Fault::IgnoreSigterm),
+    ),
     preset("errors", "answers with errors", None),
 ];
 pub const COMMON_PRESETS: usize = 5;
 
 pub fn behaviour(scenario: &Scenario, focus: &Focus) -> BehaviourSpec {
-    let mut spec = focus.next.as_ref().and_then(|file| scenario.versions.get(file)).cloned().unwrap_or_default();
-    let of_image = scenario.images.get(focus.doc(scenario).at(APP).text("image"));
-    spec.fault = spec.fault.or(of_image.and_then(|rule| rule.fault)).filter(|fault| *fault != Fault::None);
+    let mut spec = focus
+        .next
+        .as_ref()
+        .and_then(|file| scenario.versions.get(file))
+        .cloned()
+        .unwrap_or_default();
+    let of_image = scenario
+        .images
+        .get(focus.doc(scenario).at(APP).text("image"));
+    spec.fault = spec
+        .fault
+        .or(of_image.and_then(|rule| rule.fault))
+        .filter(|fault| *fault != Fault::None);
     spec
 }
 
@@ -170,7 +236,9 @@ impl Preset {
     pub fn spec(&self, current: &BehaviourSpec) -> BehaviourSpec {
         let is_timed = matches!(
             self.fault,
-            Some(Fault::Crash | Fault::Unready | Fault::OutOfMemory | Fault::Flapping | Fault::Hang)
+            Some(
+                Fault::Crash | Fault::Unready | Fault::OutOfMemory | Fault::Flapping | Fault::Hang
+            )
         );
         BehaviourSpec {
             fault: self.fault,
@@ -190,7 +258,13 @@ pub fn prerequisite(session: &Session) -> Option<(&'static str, &'static str, Ve
     let (scenario, focus, story) = (&*session.scenario, session.focus()?, session.story());
     let (spec, doc) = (behaviour(scenario, focus), focus.doc(scenario));
     let lacks = |key: &str| !doc.is_null() && !doc.at(APP).has(key);
-    let readiness = |why| Some((why, "Add a readiness probe", vec![Edit::readiness_probe(doc)]));
+    let readiness = |why| {
+        Some((
+            why,
+            "Add a readiness probe",
+            vec![Edit::readiness_probe(doc)],
+        ))
+    };
     let init = object([("name", "setup".into()), ("image", "setup:v1".into())]);
     match spec.fault {
         Some(Fault::NeverReady | Fault::Unready | Fault::Flapping) if lacks("readinessProbe") => {
@@ -200,7 +274,10 @@ pub fn prerequisite(session: &Session) -> Option<(&'static str, &'static str, Ve
             readiness("With no readiness probe, a pod counts as Ready while it boots.")
         }
         Some(Fault::Hang) if lacks("livenessProbe") => {
-            let timings = object([("periodSeconds", 5.into()), ("initialDelaySeconds", 10.into())]);
+            let timings = object([
+                ("periodSeconds", 5.into()),
+                ("initialDelaySeconds", 10.into()),
+            ]);
             Some((
                 "With no liveness probe, a hung pod stays Ready for ever.",
                 "Add a liveness probe",
@@ -210,7 +287,10 @@ pub fn prerequisite(session: &Session) -> Option<(&'static str, &'static str, Ve
         Some(Fault::InitFails) if !doc.at(POD).has("initContainers") => Some((
             "This pod has no init container to fail.",
             "Add one",
-            vec![Edit::Field(format!("{POD}.initContainers"), vec![init].into())],
+            vec![Edit::Field(
+                format!("{POD}.initContainers"),
+                vec![init].into(),
+            )],
         )),
         _ if (spec.stop_seconds.is_some() || spec.fault == Some(Fault::IgnoreSigterm))
             && story.run().cluster()[story.workload?].revision < 3 =>
@@ -232,23 +312,42 @@ pub fn prerequisite(session: &Session) -> Option<(&'static str, &'static str, Ve
 
 /// The workload's buttons at the playhead: words, and the line that each runs.
 pub fn actions(session: &Session) -> Vec<(&'static str, String)> {
-    let Some(set) =
-        session.story().workload.and_then(|id| session.cluster().sets.get(id.index())).filter(|set| !set.gone)
+    let Some(set) = session
+        .story()
+        .workload
+        .and_then(|id| session.cluster().sets.get(id.index()))
+        .filter(|set| !set.gone)
     else {
         return Vec::new();
     };
     let (argument, app) = (set.argument(), set.template.spec.app());
-    let is_used = |image: &String| session.cluster().sets.iter().any(|other| other.template.image() == image);
+    let is_used = |image: &String| {
+        session
+            .cluster()
+            .sets
+            .iter()
+            .any(|other| other.template.image() == image)
+    };
     let image = std::iter::successors(Some(retagged(&app.image)), |image| Some(retagged(image)))
         .take(500)
         .find(|image| !is_used(image))
         .unwrap_or_default();
-    let mut all =
-        vec![("New version", format!("kubectl set image {argument} {}", quote(&format!("{}={image}", app.name))))];
-    all.extend((set.kind == SetKind::Deployment).then(|| match set.spec.paused {
-        true => ("Resume rollout", format!("kubectl rollout resume {argument}")),
-        false => ("Pause rollout", format!("kubectl rollout pause {argument}")),
-    }));
+    let mut all = vec![(
+        "New version",
+        format!(
+            "kubectl set image {argument} {}",
+            quote(&format!("{}={image}", app.name))
+        ),
+    )];
+    all.extend(
+        (set.kind == SetKind::Deployment).then(|| match set.spec.paused {
+            true => (
+                "Resume rollout",
+                format!("kubectl rollout resume {argument}"),
+            ),
+            false => ("Pause rollout", format!("kubectl rollout pause {argument}")),
+        }),
+    );
     if set.kind != SetKind::ReplicaSet {
         all.push(("Undo", format!("kubectl rollout undo {argument}")));
         all.push(("Restart", format!("kubectl rollout restart {argument}")));
@@ -259,9 +358,12 @@ pub fn actions(session: &Session) -> Vec<(&'static str, String)> {
 
 /// Faults of the cluster: words, and the edits that cause each.
 pub fn cluster_faults(session: &Session) -> Vec<(&'static str, Vec<Edit>)> {
-    let Some((focus, set)) =
-        session.focus().zip(session.story().workload.map(|id| &session.story().run().cluster()[id]))
-    else {
+    let Some((focus, set)) = session.focus().zip(
+        session
+            .story()
+            .workload
+            .map(|id| &session.story().run().cluster()[id]),
+    ) else {
         return Vec::new();
     };
     let (replicas, scope) = (set.replicas.max(1), set.namespace_flag());
@@ -269,28 +371,55 @@ pub fn cluster_faults(session: &Session) -> Vec<(&'static str, Vec<Edit>)> {
     let nodes = if focus.kind == SetKind::DaemonSet {
         replicas
     } else {
-        [3, 2, 1].into_iter().find(|nodes| replicas % nodes == 0).unwrap_or(1)
+        [3, 2, 1]
+            .into_iter()
+            .find(|nodes| replicas % nodes == 0)
+            .unwrap_or(1)
     };
     let mut full = crate::scenario::NodeGroup::plain(nodes);
-    full.size.insert("cpu".to_owned(), per_pod.unwrap_or(500).saturating_mul((replicas / nodes).into()));
-    let request = per_pod
-        .is_none()
-        .then(|| Edit::Already(Edit::Field(format!("{APP}.resources.requests.cpu"), "500m".into()).into()));
+    full.size.insert(
+        "cpu".to_owned(),
+        per_pod
+            .unwrap_or(500)
+            .saturating_mul((replicas / nodes).into()),
+    );
+    let request = per_pod.is_none().then(|| {
+        Edit::Already(Edit::Field(format!("{APP}.resources.requests.cpu"), "500m".into()).into())
+    });
     let surge_only = || {
-        let edits = [Edit::Turn(Knob::MaxSurge, Amount::Pods(1)), Edit::Turn(Knob::MaxUnavailable, Amount::Pods(0))];
-        edits
-            .into_iter()
-            .filter(|_| Knob::MaxSurge.belongs_to(focus.kind) && session.scenario.strategy(focus) == "RollingUpdate")
+        let edits = [
+            Edit::Turn(Knob::MaxSurge, Amount::Pods(1)),
+            Edit::Turn(Knob::MaxUnavailable, Amount::Pods(0)),
+        ];
+        edits.into_iter().filter(|_| {
+            Knob::MaxSurge.belongs_to(focus.kind)
+                && session.scenario.strategy(focus) == "RollingUpdate"
+        })
     };
     vec![
-        ("No room to surge", [Edit::Nodes(vec![full])].into_iter().chain(request).chain(surge_only()).collect()),
         (
-            "A full quota",
-            [Edit::Setup(format!("kubectl create quota full --hard=pods={replicas}{scope}"))]
+            "No room to surge",
+            [Edit::Nodes(vec![full])]
                 .into_iter()
+                .chain(request)
                 .chain(surge_only())
                 .collect(),
         ),
-        ("A missing ServiceAccount", vec![Edit::Field(format!("{POD}.serviceAccountName"), "not-created".into())]),
+        (
+            "A full quota",
+            [Edit::Setup(format!(
+                "kubectl create quota full --hard=pods={replicas}{scope}"
+            ))]
+            .into_iter()
+            .chain(surge_only())
+            .collect(),
+        ),
+        (
+            "A missing ServiceAccount",
+            vec![Edit::Field(
+                format!("{POD}.serviceAccountName"),
+                "not-created".into(),
+            )],
+        ),
     ]
 }

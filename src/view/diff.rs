@@ -27,8 +27,16 @@ pub fn rows(old: &str, new: &str) -> Vec<Row> {
     _ = myers::diff(&mut ops, &old, 0..old.len(), &new, 0..new.len());
     let mut rows = Vec::new();
     for op in ops.into_inner().into_ops() {
-        let (mut left, mut right, changed) = (op.old_range(), op.new_range(), op.tag() != similar::DiffTag::Equal);
-        rows.extend((0..left.len().max(right.len())).map(|_| Row { old: left.next(), new: right.next(), changed }));
+        let (mut left, mut right, changed) = (
+            op.old_range(),
+            op.new_range(),
+            op.tag() != similar::DiffTag::Equal,
+        );
+        rows.extend((0..left.len().max(right.len())).map(|_| Row {
+            old: left.next(),
+            new: right.next(),
+            changed,
+        }));
     }
     rows
 }
@@ -36,12 +44,24 @@ pub fn rows(old: &str, new: &str) -> Vec<Row> {
 /// A unified diff with the whole text as its context.
 pub fn unified(name: &str, old: &str, new: &str) -> String {
     let (left, right): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
-    let mut text = format!("--- a/{name}\n+++ b/{name}\n@@ -1,{} +1,{} @@\n", left.len(), right.len());
+    let mut text = format!(
+        "--- a/{name}\n+++ b/{name}\n@@ -1,{} +1,{} @@\n",
+        left.len(),
+        right.len()
+    );
     for run in rows(old, new).chunk_by(|a, b| a.changed == b.changed) {
+        text.extend(run.iter().filter_map(|row| {
+            Some(format!(
+                "{}{}\n",
+                if row.changed { '-' } else { ' ' },
+                left[row.old?]
+            ))
+        }));
         text.extend(
-            run.iter().filter_map(|row| Some(format!("{}{}\n", if row.changed { '-' } else { ' ' }, left[row.old?]))),
+            run.iter()
+                .filter(|row| row.changed)
+                .filter_map(|row| Some(format!("+{}\n", right[row.new?]))),
         );
-        text.extend(run.iter().filter(|row| row.changed).filter_map(|row| Some(format!("+{}\n", right[row.new?]))));
     }
     text
 }

@@ -41,7 +41,10 @@ impl Drafts {
     /// Starts a draft of the object, unless there is one that has been typed in.
     pub fn open(&mut self, request: EditRequest) {
         let command = request.opening_command();
-        let fresh = Draft { text: request.text.clone(), base: request };
+        let fresh = Draft {
+            text: request.text.clone(),
+            base: request,
+        };
         match self.get_mut(&command) {
             Some(draft) if draft.text == draft.base.text => *draft = fresh,
             Some(_) => {}

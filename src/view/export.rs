@@ -13,7 +13,12 @@ const THEME: &str = include_str!("../../www/styles/theme.css");
 const STAGE: &str = include_str!("../../www/styles/stage.css");
 const WIDTH: i32 = 760;
 const MARGIN: i32 = 20;
-const FRAME: Frame = Frame { width: WIDTH - 2 * MARGIN, height: 310, by_node: false, traffic: true };
+const FRAME: Frame = Frame {
+    width: WIDTH - 2 * MARGIN,
+    height: 310,
+    by_node: false,
+    traffic: true,
+};
 const HEIGHT: i32 = FRAME.height + 150;
 /// A longer run is shown by an even sample of its steps.
 const MOST_FRAMES: usize = 80;
@@ -32,7 +37,9 @@ pub fn definitions() -> Shape {
 /// The stylesheet with its variables filled in, as slide programs know none.
 fn style() -> String {
     let resolved = |is_dark: bool| {
-        let variables = THEME.split(';').filter_map(|line| line.rsplit_once("\n  --")?.1.split_once(':'));
+        let variables = THEME
+            .split(';')
+            .filter_map(|line| line.rsplit_once("\n  --")?.1.split_once(':'));
         variables.fold(STAGE.to_owned(), |css, (name, value)| {
             let value = value
                 .trim()
@@ -40,14 +47,20 @@ fn style() -> String {
                 .and_then(|rest| rest.split_once(',')?.1.trim().strip_suffix(')'))
                 .unwrap_or(value)
                 .trim();
-            let pair = value.strip_prefix("light-dark(").and_then(|pair| pair.strip_suffix(')')?.split_once(", "));
+            let pair = value
+                .strip_prefix("light-dark(")
+                .and_then(|pair| pair.strip_suffix(')')?.split_once(", "));
             css.replace(
                 &format!("var(--{name})"),
                 pair.map_or(value, |(light, dark)| if is_dark { dark } else { light }),
             )
         })
     };
-    format!("{}@media (prefers-color-scheme: dark) {{{}}}", resolved(false), resolved(true))
+    format!(
+        "{}@media (prefers-color-scheme: dark) {{{}}}",
+        resolved(false),
+        resolved(true)
+    )
 }
 
 fn document(story: &Story, height: i32, body: &str) -> String {
@@ -56,9 +69,14 @@ fn document(story: &Story, height: i32, body: &str) -> String {
         Shape::new("title", "").saying(&heading(story)),
         Shape::rect("paper", Rect::new(1, 1, WIDTH - 2, height - 2), 12),
     );
-    [title, Shape::new("style", "").saying(&style()), definitions(), paper]
-        .iter()
-        .for_each(|shape| shape.write(&mut head));
+    [
+        title,
+        Shape::new("style", "").saying(&style()),
+        definitions(),
+        paper,
+    ]
+    .iter()
+    .for_each(|shape| shape.write(&mut head));
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"drawing\" width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\" role=\"img\">{head}{body}</svg>\n"
     )
@@ -68,14 +86,19 @@ fn heading(story: &Story) -> String {
     story
         .focus
         .as_ref()
-        .map_or(story.run().scenario.title.clone(), |focus| format!("{} {}", focus.kind.name(), focus.name))
+        .map_or(story.run().scenario.title.clone(), |focus| {
+            format!("{} {}", focus.kind.name(), focus.name)
+        })
 }
 
 /// Breaks text into lines of about `width` characters.
 fn wrapped(text: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.replace('`', "").split(' ') {
-        match lines.last_mut().filter(|line| line.len() + word.len() < width) {
+        match lines
+            .last_mut()
+            .filter(|line| line.len() + word.len() < width)
+        {
             Some(line) => *line += &format!(" {word}"),
             None => lines.push(clipped(word, width)),
         }
@@ -84,11 +107,23 @@ fn wrapped(text: &str, width: usize) -> Vec<String> {
 }
 
 /// `animate` may add to each card the motion that brings it to its place.
-fn picture(moment: &Moment, scene: &Scene, animate: &dyn Fn(&super::stage::Card, Shape) -> Shape) -> Shape {
+fn picture(
+    moment: &Moment,
+    scene: &Scene,
+    animate: &dyn Fn(&super::stage::Card, Shape) -> Shape,
+) -> Shape {
     let (story, time) = (&moment.story, moment.story.steps[moment.step].at);
-    let cards = scene.poses(None).into_iter().map(|(card, pose): (_, Pose)| animate(card, card.shape(time, pose)));
-    let stage =
-        Shape::group("", [scene.backdrop.clone(), scene.requests(time, 0.15)].into_iter().chain(cards).collect());
+    let cards = scene
+        .poses(None)
+        .into_iter()
+        .map(|(card, pose): (_, Pose)| animate(card, card.shape(time, pose)));
+    let stage = Shape::group(
+        "",
+        [scene.backdrop.clone(), scene.requests(time, 0.15)]
+            .into_iter()
+            .chain(cards)
+            .collect(),
+    );
     let (sentence, top) = (story.sentence(moment.step), FRAME.height + 72);
     let place = format!(
         "Step {} of {} · {} · {}",
@@ -113,8 +148,12 @@ fn picture(moment: &Moment, scene: &Scene, animate: &dyn Fn(&super::stage::Card,
 
 pub fn still(moment: &Moment) -> String {
     let mut body = String::new();
-    picture(moment, &Scene::new(&moment.story, &moment.machine.cluster, moment.step, FRAME), &|_, shape| shape)
-        .write(&mut body);
+    picture(
+        moment,
+        &Scene::new(&moment.story, &moment.machine.cluster, moment.step, FRAME),
+        &|_, shape| shape,
+    )
+    .write(&mut body);
     document(&moment.story, HEIGHT, &body)
 }
 
@@ -136,32 +175,51 @@ pub fn animation(story: &Rc<Story>) -> String {
             frame * (story.steps.len() - 1) / (frames - 1).max(1),
             previous.as_ref().map(|(moment, _)| &moment.machine),
         );
-        let (scene, from) =
-            (Scene::new(story, &moment.machine.cluster, moment.step, FRAME), frame as u64 * FRAME_MILLIS);
+        let (scene, from) = (
+            Scene::new(story, &moment.machine.cluster, moment.step, FRAME),
+            frame as u64 * FRAME_MILLIS,
+        );
         let starts = scene.poses(previous.as_ref().map(|(_, scene)| (scene, 0.0)));
         let slide = |card: &super::stage::Card, shape: Shape| match starts
             .iter()
             .find(|(other, pose)| other.pod == card.pod && pose.rect != card.rect)
         {
             Some((_, Pose { rect: start, .. })) => {
-                let values = format!("{0} {1};{0} {1};{2} {3};{2} {3}", start.x, start.y, card.rect.x, card.rect.y);
+                let values = format!(
+                    "{0} {1};{0} {1};{2} {3};{2} {3}",
+                    start.x, start.y, card.rect.x, card.rect.y
+                );
                 shape.with(
                     looping("animateTransform", "transform")
                         .set("type", "translate")
                         .set("values", &values)
-                        .set("keyTimes", &format!("0;{};{};1", key(from), key(from + 700))),
+                        .set(
+                            "keyTimes",
+                            &format!("0;{};{};1", key(from), key(from + 700)),
+                        ),
                 )
             }
             None => shape,
         };
-        let until = if frame + 1 == frames { total } else { from + FRAME_MILLIS };
+        let until = if frame + 1 == frames {
+            total
+        } else {
+            from + FRAME_MILLIS
+        };
         let shown = looping("animate", "display")
             .set("calcMode", "discrete")
             .set("values", "none;inline;none")
             .set("keyTimes", &format!("0;{};{}", key(from), key(until)));
         // A viewer that plays no animation shows one frame from the middle.
         picture(&moment, &scene, &slide)
-            .set("display", if frame == frames / 3 { "inline" } else { "none" })
+            .set(
+                "display",
+                if frame == frames / 3 {
+                    "inline"
+                } else {
+                    "none"
+                },
+            )
             .with(shown)
             .write(&mut body);
         drop(starts);
@@ -172,9 +230,18 @@ pub fn animation(story: &Rc<Story>) -> String {
 
 pub fn chart(story: &Story) -> String {
     let (axis, mut body) = (Axis::of(&[story]), String::new());
-    for (top, subject, title) in [(0, Subject::Pods, "pods"), (210, Subject::Requests, "requests a second")] {
+    for (top, subject, title) in [
+        (0, Subject::Pods, "pods"),
+        (210, Subject::Requests, "requests a second"),
+    ] {
         let (series, mut x) = (Series::of(story, subject), MARGIN + super::chart::LEFT);
-        Shape::label("title", MARGIN, top + 32, &format!("{}: {title}", clipped(&heading(story), 50))).write(&mut body);
+        Shape::label(
+            "title",
+            MARGIN,
+            top + 32,
+            &format!("{}: {title}", clipped(&heading(story), 50)),
+        )
+        .write(&mut body);
         for (class, words) in &series.bands {
             Shape::group(
                 "",

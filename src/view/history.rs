@@ -21,11 +21,14 @@ pub struct Revision {
 /// The latest first.
 pub fn revisions(session: &Session, workload: SetId) -> Vec<Revision> {
     let (cluster, run) = (session.cluster(), session.story().run());
-    let past = &run.journal[..run.journal.partition_point(|entry| entry.tick <= cluster.tick)];
+    let past = &run.journal[..run
+        .journal
+        .partition_point(|entry| entry.tick <= cluster.tick)];
     let revision = |id: &SetId| {
         let (version, number) = (&cluster[*id], cluster[*id].revision);
-        let start =
-            past.iter().rposition(|entry| matches!(entry.fact, Fact::Revised { version, .. } if version == *id));
+        let start = past.iter().rposition(
+            |entry| matches!(entry.fact, Fact::Revised { version, .. } if version == *id),
+        );
         let done = start.and_then(|start| past[start..].iter().find(|entry| matches!(entry.fact, Fact::Completed { workload: own, revision, .. } if own == workload && revision == number)));
         Revision {
             version: *id,
@@ -33,12 +36,21 @@ pub fn revisions(session: &Session, workload: SetId) -> Vec<Revision> {
             is_current: version.template.hash == cluster[workload].template.hash,
             image: version.template.image().to_owned(),
             cause: cluster[version.object].doc.at("metadata.annotations")[CHANGE_CAUSE].owned(""),
-            began: start.filter(|start| *start >= run.first_entry).map(|start| past[start].at - run.origin),
-            took: start.zip(done).map(|(start, done)| done.at - past[start].at),
+            began: start
+                .filter(|start| *start >= run.first_entry)
+                .map(|start| past[start].at - run.origin),
+            took: start
+                .zip(done)
+                .map(|(start, done)| done.at - past[start].at),
         }
     };
-    let mut all: Vec<Revision> =
-        cluster.sets.get(workload.index()).into_iter().flat_map(|set| set.versions.iter()).map(revision).collect();
+    let mut all: Vec<Revision> = cluster
+        .sets
+        .get(workload.index())
+        .into_iter()
+        .flat_map(|set| set.versions.iter())
+        .map(revision)
+        .collect();
     all.sort_by(|a, b| b.number.cmp(&a.number));
     all
 }
@@ -52,7 +64,9 @@ pub fn canonical(set: &Set) -> String {
                     .iter()
                     .map(|(key, value)| (key.clone(), without_blanks(value)))
                     .filter(|(_, value)| !value.is_null());
-                Some(kept.collect::<serde_json::Map<_, _>>()).filter(|map| !map.is_empty()).into()
+                Some(kept.collect::<serde_json::Map<_, _>>())
+                    .filter(|map| !map.is_empty())
+                    .into()
             }
             Value::Array(items) if !items.is_empty() => items.iter().map(without_blanks).collect(),
             _ if *value == "" || value.is_array() => Value::Null,

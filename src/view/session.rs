@@ -18,7 +18,10 @@ thread_local! {
 
 pub fn last_text() -> String {
     let scenario = LAST_RUN.with_borrow(Rc::clone);
-    let files = scenario.files.iter().map(|(name, file)| (name.as_str(), &file.text));
+    let files = scenario
+        .files
+        .iter()
+        .map(|(name, file)| (name.as_str(), &file.text));
     files
         .chain([("setup", &scenario.setup), ("script", &scenario.script)])
         .map(|(name, text)| format!("# {name}\n{text}\n"))
@@ -59,14 +62,22 @@ pub struct Moment {
 impl Moment {
     pub fn at(story: Rc<Story>, step: usize, near: Option<&Machine>) -> Rc<Self> {
         let step = step.min(story.steps.len() - 1);
-        Rc::new(Self { machine: story.run().seek(story.steps[step].point(), near), story, step })
+        Rc::new(Self {
+            machine: story.run().seek(story.steps[step].point(), near),
+            story,
+            step,
+        })
     }
 }
 
 impl Session {
     pub fn new(scenario: Scenario, toolbox: &'static Toolbox, focus: Option<&Focus>) -> Self {
         let story = Rc::new(Story::new(analyse(scenario.into(), toolbox), focus));
-        let (scenario, problems, time) = (story.run().scenario.clone(), story.run().problems(), story.run().origin);
+        let (scenario, problems, time) = (
+            story.run().scenario.clone(),
+            story.run().problems(),
+            story.run().origin,
+        );
         Self {
             scenario,
             latest: story.analysis.clone(),
@@ -116,7 +127,10 @@ impl Session {
 
     pub fn show_workload(&mut self, workload: SetId) {
         let focus = Focus::of(&self.scenario, &self.story().run().cluster()[workload]);
-        self.show(Rc::new(Story::new(self.story().analysis.clone(), Some(&focus))));
+        self.show(Rc::new(Story::new(
+            self.story().analysis.clone(),
+            Some(&focus),
+        )));
     }
 
     /// The workload that a line changed, unless it also changed one that is on stage.
@@ -129,7 +143,10 @@ impl Session {
         let mut changed = None;
         for entry in facts.iter().filter(|entry| entry.tick == tick) {
             match entry.fact {
-                Fact::Wrote { change: Change::Unchanged, .. } => {}
+                Fact::Wrote {
+                    change: Change::Unchanged,
+                    ..
+                } => {}
                 Fact::Wrote { set: Some(set), .. } if story.stage.contains(&set) => return None,
                 Fact::Wrote { set: Some(set), .. } if story.analysis.workloads.contains(&set) => {
                     changed = changed.or(Some(set))
@@ -143,7 +160,11 @@ impl Session {
     /// Where the cluster stands for the terminal, which also sees what is not on stage.
     pub fn present(&self) -> Point {
         let step = self.story().steps[self.moment.step];
-        if self.time > step.at { Point::at(self.time) } else { step.point() }
+        if self.time > step.at {
+            Point::at(self.time)
+        } else {
+            step.point()
+        }
     }
 
     /// Keeps the playhead's place: its time, and its position among the steps of that instant.
@@ -155,8 +176,16 @@ impl Session {
         } else {
             step - old.partition_point(|other| other.at < self.time)
         };
-        let step = story.steps.partition_point(|step| step.at < time).saturating_add(within).min(story.step_at(time));
-        self.time = if step + 1 == story.steps.len() { story.steps[step].at } else { time };
+        let step = story
+            .steps
+            .partition_point(|step| step.at < time)
+            .saturating_add(within)
+            .min(story.step_at(time));
+        self.time = if step + 1 == story.steps.len() {
+            story.steps[step].at
+        } else {
+            time
+        };
         self.moment = Moment::at(story, step, None);
     }
 
@@ -166,7 +195,8 @@ impl Session {
             return;
         } else if source.is_empty() || source != self.last_source {
             self.done.push(self.scenario.clone());
-            self.done.drain(..self.done.len().saturating_sub(MOST_UNDOS));
+            self.done
+                .drain(..self.done.len().saturating_sub(MOST_UNDOS));
         }
         (self.last_source, self.undone) = (source.to_owned(), Vec::new());
         self.load(Rc::new(scenario));
@@ -176,7 +206,10 @@ impl Session {
         self.latest = analyse(scenario.clone(), self.story().run().last.toolbox);
         let known = self.story().run().problems();
         (self.scenario, self.problems) = (scenario, self.latest.run.problems());
-        self.stale = self.problems.iter().any(|problem| !known.iter().any(|old| old.message == problem.message));
+        self.stale = self
+            .problems
+            .iter()
+            .any(|problem| !known.iter().any(|old| old.message == problem.message));
         self.rewrites += 1;
         if !self.stale {
             self.show(Rc::new(Story::new(self.latest.clone(), self.focus())));
@@ -184,8 +217,17 @@ impl Session {
     }
 
     pub fn edit(&mut self, edits: &[Edit], source: &str) -> Result<(), String> {
-        let nobody = Focus::named(&self.scenario, crate::api::SetKind::Deployment, "default", "this workload");
-        self.change(self.scenario.edited(self.focus().unwrap_or(&nobody), edits)?, source);
+        let nobody = Focus::named(
+            &self.scenario,
+            crate::api::SetKind::Deployment,
+            "default",
+            "this workload",
+        );
+        self.change(
+            self.scenario
+                .edited(self.focus().unwrap_or(&nobody), edits)?,
+            source,
+        );
         Ok(())
     }
 
@@ -194,7 +236,11 @@ impl Session {
     }
 
     pub fn undo(&mut self, redo: bool) {
-        let (from, to) = if redo { (&mut self.undone, &mut self.done) } else { (&mut self.done, &mut self.undone) };
+        let (from, to) = if redo {
+            (&mut self.undone, &mut self.done)
+        } else {
+            (&mut self.done, &mut self.undone)
+        };
         if let Some(scenario) = from.pop() {
             to.push(self.scenario.clone());
             self.last_source.clear();
@@ -229,16 +275,28 @@ impl Session {
             return Ok(None);
         }
         self.rewrites = rewrites;
-        let (story, first_line) =
-            (self.story().clone(), command.lines().next().unwrap_or_default().trim_end_matches([' ', '&']));
+        let (story, first_line) = (
+            self.story().clone(),
+            command
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches([' ', '&']),
+        );
         let run = story.run();
-        let line = (0..run.lines.len())
-            .rfind(|line| run.lines[*line].started <= time && run.statements[*line].text.contains(first_line));
+        let line = (0..run.lines.len()).rfind(|line| {
+            run.lines[*line].started <= time && run.statements[*line].text.contains(first_line)
+        });
         let is_its_step = |source| matches!(source, Source::Fact(index) if matches!(run.journal[index].fact, Fact::Command { line: own, .. } if Some(own as usize) == line));
         if let Some(workload) = line.and_then(|line| self.changed_offstage(line)) {
             self.show_workload(workload);
         }
-        match self.story().steps.iter().position(|step| is_its_step(step.source)) {
+        match self
+            .story()
+            .steps
+            .iter()
+            .position(|step| is_its_step(step.source))
+        {
             Some(step) => self.go_to(step),
             None => self.seek(time),
         }
@@ -248,8 +306,14 @@ impl Session {
     /// How long playback stays on this step at normal speed, in milliseconds of real time.
     pub fn dwell(&self) -> f64 {
         let (steps, step) = (&self.story().steps, self.moment.step);
-        let gap = steps.get(step + 1).map_or(0, |next| next.at - steps[step].at);
-        let natural = if step == 0 { 700.0 } else { 1500.0 + gap.min(10 * SECOND) as f64 / 10.0 };
+        let gap = steps
+            .get(step + 1)
+            .map_or(0, |next| next.at - steps[step].at);
+        let natural = if step == 0 {
+            700.0
+        } else {
+            1500.0 + gap.min(10 * SECOND) as f64 / 10.0
+        };
         // A long run hurries, so that it still plays in about two minutes.
         (natural * (70.0 / steps.len() as f64).min(1.0)).max(16.0)
     }

@@ -20,7 +20,12 @@ pub struct Rect {
 
 impl Rect {
     pub fn new(x: i32, y: i32, width: i32, height: i32) -> Self {
-        Self { x, y, width: width.max(1), height: height.max(1) }
+        Self {
+            x,
+            y,
+            width: width.max(1),
+            height: height.max(1),
+        }
     }
 
     pub fn right(self) -> i32 {
@@ -42,8 +47,15 @@ impl Rect {
 
 impl Shape {
     pub fn new(tag: &'static str, class: &str) -> Self {
-        let shape = Self { tag, ..Self::default() };
-        if class.is_empty() { shape } else { shape.set("class", class) }
+        let shape = Self {
+            tag,
+            ..Self::default()
+        };
+        if class.is_empty() {
+            shape
+        } else {
+            shape.set("class", class)
+        }
     }
 
     pub fn set(mut self, name: &'static str, value: &str) -> Self {
@@ -52,7 +64,9 @@ impl Shape {
     }
 
     pub fn numbers(self, values: &[(&'static str, i32)]) -> Self {
-        values.iter().fold(self, |shape, (name, value)| shape.set(name, &value.to_string()))
+        values.iter().fold(self, |shape, (name, value)| {
+            shape.set(name, &value.to_string())
+        })
     }
 
     pub fn with(mut self, child: Self) -> Self {
@@ -66,15 +80,35 @@ impl Shape {
     }
 
     pub fn group(class: &str, children: Vec<Self>) -> Self {
-        Self { children, ..Self::new("g", class) }
+        Self {
+            children,
+            ..Self::new("g", class)
+        }
     }
 
-    pub fn rect(class: &str, Rect { x, y, width, height }: Rect, radius: i32) -> Self {
-        Self::new("rect", class).numbers(&[("x", x), ("y", y), ("width", width), ("height", height), ("rx", radius)])
+    pub fn rect(
+        class: &str,
+        Rect {
+            x,
+            y,
+            width,
+            height,
+        }: Rect,
+        radius: i32,
+    ) -> Self {
+        Self::new("rect", class).numbers(&[
+            ("x", x),
+            ("y", y),
+            ("width", width),
+            ("height", height),
+            ("rx", radius),
+        ])
     }
 
     pub fn label(class: &str, x: i32, y: i32, text: &str) -> Self {
-        Self::new("text", class).numbers(&[("x", x), ("y", y)]).saying(text)
+        Self::new("text", class)
+            .numbers(&[("x", x), ("y", y)])
+            .saying(text)
     }
 
     pub fn path(class: &str, outline: &str) -> Self {
@@ -83,7 +117,9 @@ impl Shape {
 
     pub fn write(&self, out: &mut String) {
         *out += &format!("<{}", self.tag);
-        self.attributes.iter().for_each(|(name, value)| *out += &format!(" {name}=\"{}\"", escaped(value)));
+        self.attributes
+            .iter()
+            .for_each(|(name, value)| *out += &format!(" {name}=\"{}\"", escaped(value)));
         *out += &format!(">{}", escaped(&self.text));
         self.children.iter().for_each(|child| child.write(out));
         *out += &format!("</{}>", self.tag);
@@ -92,7 +128,8 @@ impl Shape {
 
 /// Text that stays text in XML or HTML.
 pub fn escaped(text: &str) -> String {
-    let is_forbidden = |c: char| c.is_control() && c != '\n' || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let is_forbidden =
+        |c: char| c.is_control() && c != '\n' || matches!(c, '\u{fffe}' | '\u{ffff}');
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")

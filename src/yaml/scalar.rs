@@ -5,8 +5,12 @@ use serde_json::{Number, Value};
 pub fn resolve(text: &str) -> Value {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
-        "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => true.into(),
-        "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => false.into(),
+        "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => {
+            true.into()
+        }
+        "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => {
+            false.into()
+        }
         _ => number(text).unwrap_or_else(|| text.into()),
     }
 }
@@ -24,8 +28,18 @@ fn number(text: &str) -> Option<Value> {
         [b'0', _, ..] => (8, unsigned),
         _ => (10, unsigned),
     };
-    if let (Ok(magnitude), false) = (i64::from_str_radix(digits, radix), digits.starts_with(['+', '-'])) {
-        return Some(if plain.starts_with('-') { -magnitude } else { magnitude }.into());
+    if let (Ok(magnitude), false) = (
+        i64::from_str_radix(digits, radix),
+        digits.starts_with(['+', '-']),
+    ) {
+        return Some(
+            if plain.starts_with('-') {
+                -magnitude
+            } else {
+                magnitude
+            }
+            .into(),
+        );
     }
     let float = crate::model::text::decimal(&plain)?;
     // On its way to the API server as JSON, 3.0 becomes 3.

@@ -44,7 +44,8 @@ pub struct Place<'a> {
 
 impl Place<'_> {
     pub fn offset(&self) -> usize {
-        self.pair.map_or(self.node.span.start, |pair| pair.key_span.start)
+        self.pair
+            .map_or(self.node.span.start, |pair| pair.key_span.start)
     }
 }
 
@@ -64,29 +65,55 @@ impl Node {
     }
 
     pub fn pairs(&self) -> &[Pair] {
-        if let Content::Map(pairs) = &self.content { pairs } else { &[] }
+        if let Content::Map(pairs) = &self.content {
+            pairs
+        } else {
+            &[]
+        }
     }
 
     pub fn items(&self) -> &[Rc<Node>] {
-        if let Content::List(items) = &self.content { items } else { &[] }
+        if let Content::List(items) = &self.content {
+            items
+        } else {
+            &[]
+        }
     }
 
     pub fn follow<'a>(&'a self, path: &'a str) -> Place<'a> {
-        let mut place = Place { node: self, pair: None, parent: None, rest: path };
+        let mut place = Place {
+            node: self,
+            pair: None,
+            parent: None,
+            rest: path,
+        };
         loop {
             let (node, rest) = (place.node, place.rest);
             let next = match rest.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
-                Some((index, tail)) => {
-                    index.parse().ok().and_then(|index: usize| node.items().get(index)).map(|item| (item, None, tail))
-                }
+                Some((index, tail)) => index
+                    .parse()
+                    .ok()
+                    .and_then(|index: usize| node.items().get(index))
+                    .map(|item| (item, None, tail)),
                 // Keys may hold dots, so the longest one that fits wins; among duplicates, the last.
                 None => (node.pairs().iter())
-                    .filter_map(|pair| Some((&pair.value, Some(pair), rest.strip_prefix(&pair.key)?)))
-                    .filter(|(_, _, tail)| tail.len() < rest.len() && (tail.is_empty() || tail.starts_with(['.', '['])))
+                    .filter_map(|pair| {
+                        Some((&pair.value, Some(pair), rest.strip_prefix(&pair.key)?))
+                    })
+                    .filter(|(_, _, tail)| {
+                        tail.len() < rest.len() && (tail.is_empty() || tail.starts_with(['.', '[']))
+                    })
                     .max_by_key(|(_, _, tail)| rest.len() - tail.len()),
             };
-            let Some((child, pair, tail)) = next else { return place };
-            place = Place { node: child, pair, parent: Some(node), rest: tail.strip_prefix('.').unwrap_or(tail) };
+            let Some((child, pair, tail)) = next else {
+                return place;
+            };
+            place = Place {
+                node: child,
+                pair,
+                parent: Some(node),
+                rest: tail.strip_prefix('.').unwrap_or(tail),
+            };
         }
     }
 }

@@ -13,9 +13,17 @@ pub fn rollout(arguments: &str, input: impl AsRef<[u8]>) -> (i32, String) {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(input.as_ref())
+        .unwrap();
     let output = child.wait_with_output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
 }
 
 #[track_caller]
@@ -28,7 +36,12 @@ fn check(arguments: &str, input: impl AsRef<[u8]>, code: i32, parts: &[&str]) {
 #[test]
 fn run_narrates_and_reports_each_line() {
     let scenario = |script: &str| web(3).script(script).scenario().to_text();
-    check("run -", scenario("kubectl apply -f web.yaml"), 0, &["Revision 2 grows from 1 to 2", "complete"]);
+    check(
+        "run -",
+        scenario("kubectl apply -f web.yaml"),
+        0,
+        &["Revision 2 grows from 1 to 2", "complete"],
+    );
     check(
         "run - --json",
         scenario("# note\nsleep 1\nkubectl get nope"),
@@ -39,7 +52,10 @@ fn run_narrates_and_reports_each_line() {
         "run - --summary",
         scenario("kubectl apply -f web.yaml"),
         0,
-        &["\"outcome\":\"complete\",\"seconds\":9,", "\"fewestAvailable\":3"],
+        &[
+            "\"outcome\":\"complete\",\"seconds\":9,",
+            "\"fewestAvailable\":3",
+        ],
     );
     check("run -", "script: [", 2, &["line 1"]);
     check("run no-such-file", "", 2, &["no-such-file"]);
@@ -48,17 +64,45 @@ fn run_narrates_and_reports_each_line() {
 #[test]
 fn check_exits_by_the_worst_finding() {
     let manifest = web(4).scenario().file("web.yaml").to_owned();
-    check("check - --json", &manifest, 0, &["\"findings\":[{", "Add a readiness probe"]);
+    check(
+        "check - --json",
+        &manifest,
+        0,
+        &["\"findings\":[{", "Add a readiness probe"],
+    );
     check(
         "check -",
-        format!("\u{feff}{manifest}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        format!("\u{feff}{manifest}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
         0,
         &["complete"],
     );
-    check("check - --min-available 100%", &manifest, 1, &["3 available, and 4 required"]);
-    check("check -", web(3).new_version("fault: image-pull").scenario().to_text(), 1, &["stuck", "Mend: Roll back"]);
-    check("check -", manifest.replace("replicas", "replica"), 2, &["invalid", "did you mean"]);
-    check("check -", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}", 2, &["no Deployment"]);
+    check(
+        "check - --min-available 100%",
+        &manifest,
+        1,
+        &["3 available, and 4 required"],
+    );
+    check(
+        "check -",
+        web(3).new_version("fault: image-pull").scenario().to_text(),
+        1,
+        &["stuck", "Mend: Roll back"],
+    );
+    check(
+        "check -",
+        manifest.replace("replicas", "replica"),
+        2,
+        &["invalid", "did you mean"],
+    );
+    check(
+        "check -",
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}",
+        2,
+        &["no Deployment"],
+    );
 }
 
 #[test]
@@ -68,7 +112,11 @@ fn sweep_and_svg_print_their_pictures() {
         "sweep - --min-available 100%",
         &manifest,
         0,
-        &["×", "Fastest: maxSurge 4, maxUnavailable 0", "kubectl patch"],
+        &[
+            "×",
+            "Fastest: maxSurge 4, maxUnavailable 0",
+            "kubectl patch",
+        ],
     );
     check("sweep - --max-seconds 1", &manifest, 1, &["limit on time"]);
     check("svg -", &manifest, 0, &["<svg", "animateTransform"]);
@@ -77,7 +125,13 @@ fn sweep_and_svg_print_their_pictures() {
 
 #[test]
 fn run_tells_of_every_workload() {
-    let scenario =
-        web(1).script("kubectl scale deploy/web --replicas=2\nkubectl create deploy shop --image=shop").scenario();
-    check("run -", scenario.to_text(), 0, &["web has its 2 pods", "The rollout of shop is complete"]);
+    let scenario = web(1)
+        .script("kubectl scale deploy/web --replicas=2\nkubectl create deploy shop --image=shop")
+        .scenario();
+    check(
+        "run -",
+        scenario.to_text(),
+        0,
+        &["web has its 2 pods", "The rollout of shop is complete"],
+    );
 }

@@ -5,7 +5,10 @@ use expect_test::expect;
 use rollout::kubectl::completions;
 
 fn run(script: &str) -> String {
-    web(3).app("readinessProbe: {httpGet: {port: 80}, periodSeconds: 5, failureThreshold: 1}").script(script).output()
+    web(3)
+        .app("readinessProbe: {httpGet: {port: 80}, periodSeconds: 5, failureThreshold: 1}")
+        .script(script)
+        .output()
 }
 
 #[test]
@@ -83,7 +86,9 @@ fn get_has_its_formats() {
         default     web-57559fc896-9vb72   1/1     Running   0          9s    10.244.0.1   node-1   <none>           <none>
     "#]].assert_eq(&run("kubectl expose deploy web --port=80 --type=LoadBalancer\nkubectl get all\nkubectl get deploy,rs -o wide --show-labels\nkubectl get po -A -l 'app in (web)' -o wide | head -2"));
     assert_eq!(
-        run("kubectl get deploy web -o jsonpath='{.status.conditions[?(@.type==\"Available\")].reason}'"),
+        run(
+            "kubectl get deploy web -o jsonpath='{.status.conditions[?(@.type==\"Available\")].reason}'"
+        ),
         "MinimumReplicasAvailable"
     );
     assert_eq!(
@@ -92,7 +97,10 @@ fn get_has_its_formats() {
         ),
         "      3 web:v1\n"
     );
-    assert_eq!(run("kubectl get deploy -o custom-columns=N:.metadata.name,R:.spec.replicas"), "N     R\nweb   3\n");
+    assert_eq!(
+        run("kubectl get deploy -o custom-columns=N:.metadata.name,R:.spec.replicas"),
+        "N     R\nweb   3\n"
+    );
 }
 
 #[test]
@@ -113,17 +121,35 @@ fn waiting_commands_advance_the_clock() {
         let story = web(3).script(script).story();
         (story.run().lines.last().unwrap().ended - story.run().origin) / 1000
     };
-    assert_eq!(ends("kubectl apply -f web.yaml\nkubectl rollout status deploy/web"), 9);
-    assert_eq!(ends("kubectl apply -f web.yaml\nkubectl rollout status deploy/web --timeout=4s"), 4);
-    assert_eq!(ends("kubectl delete pods -l app=web"), 2);
-    assert_eq!(ends("kubectl scale deploy/web --replicas=4\nkubectl wait --for=condition=Ready pods --all"), 3);
     assert_eq!(
-        ends("kubectl apply -f web.yaml\nkubectl wait deploy/web --for=jsonpath='{.status.updatedReplicas}'=2"),
+        ends("kubectl apply -f web.yaml\nkubectl rollout status deploy/web"),
+        9
+    );
+    assert_eq!(
+        ends("kubectl apply -f web.yaml\nkubectl rollout status deploy/web --timeout=4s"),
+        4
+    );
+    assert_eq!(ends("kubectl delete pods -l app=web"), 2);
+    assert_eq!(
+        ends(
+            "kubectl scale deploy/web --replicas=4\nkubectl wait --for=condition=Ready pods --all"
+        ),
+        3
+    );
+    assert_eq!(
+        ends(
+            "kubectl apply -f web.yaml\nkubectl wait deploy/web --for=jsonpath='{.status.updatedReplicas}'=2"
+        ),
         3
     );
     assert_has(
         &run("kubectl apply -f web.yaml\nkubectl rollout status deploy/web"),
-        &["1 out of 3 new", "2 out of 3 new", "1 old replicas are pending", "successfully rolled out"],
+        &[
+            "1 out of 3 new",
+            "2 out of 3 new",
+            "1 old replicas are pending",
+            "successfully rolled out",
+        ],
     );
 }
 
@@ -155,8 +181,14 @@ fn the_other_verbs_answer() {
         &run("kubectl replace --force -f web.yaml\nkubectl rollout history deploy/web"),
         &["deleted from default", "replaced", "1         <none>"],
     );
-    assert_has(&run("kubectl apply view-last-applied deploy web"), &["annotations: {}", "image: web:v1"]);
-    assert_has(&run("kubectl logs deploy/web --all-pods --all-containers"), &["/app] [simulated] starting web:v1"]);
+    assert_has(
+        &run("kubectl apply view-last-applied deploy web"),
+        &["annotations: {}", "image: web:v1"],
+    );
+    assert_has(
+        &run("kubectl logs deploy/web --all-pods --all-containers"),
+        &["/app] [simulated] starting web:v1"],
+    );
     assert_has(
         &run(
             "kubectl create ns shop\nkubectl -n shop apply -f web.yaml\nkubectl get deploy -A\nkubectl delete ns shop\nkubectl get rs -n shop",
@@ -164,7 +196,9 @@ fn the_other_verbs_answer() {
         &["shop        web", "No resources found in shop"],
     );
     assert_has(
-        &run("kubectl delete deploy web --cascade=orphan\nkubectl apply -f running.yaml\nkubectl get deploy"),
+        &run(
+            "kubectl delete deploy web --cascade=orphan\nkubectl apply -f running.yaml\nkubectl get deploy",
+        ),
         &["web    3/3"],
     );
     assert_has(
@@ -177,18 +211,35 @@ fn the_other_verbs_answer() {
 
 #[test]
 fn what_is_unsupported_says_so_and_names_what_is() {
-    assert_has(&run("kubectl exec web -- sh"), &["`kubectl exec` is not supported", "rollout"]);
-    assert_has(&run("kubectl rollout undoo deploy/web"), &["Did you mean `undo`"]);
-    assert_has(&run("kubectl apply --server-side -f web.yaml"), &["--server-side is not supported", "--dry-run"]);
-    assert_has(&run("kubectl create secret generic x"), &["`kubectl create secret` is not supported", "deployment"]);
-    assert_has(&run("kubectl get pods -o table"), &["not supported", "jsonpath"]);
+    assert_has(
+        &run("kubectl exec web -- sh"),
+        &["`kubectl exec` is not supported", "rollout"],
+    );
+    assert_has(
+        &run("kubectl rollout undoo deploy/web"),
+        &["Did you mean `undo`"],
+    );
+    assert_has(
+        &run("kubectl apply --server-side -f web.yaml"),
+        &["--server-side is not supported", "--dry-run"],
+    );
+    assert_has(
+        &run("kubectl create secret generic x"),
+        &["`kubectl create secret` is not supported", "deployment"],
+    );
+    assert_has(
+        &run("kubectl get pods -o table"),
+        &["not supported", "jsonpath"],
+    );
     assert_has(&run("kubectl patch deploy web -p ‘{}’"), &["curly quotes"]);
 }
 
 #[test]
 fn a_refused_write_changes_nothing() {
     assert_has(
-        &run("kubectl patch deploy web -p '{\"spec\":{\"replicas\":9,\"minReadySeconds\":-1}}'\nkubectl get deploy"),
+        &run(
+            "kubectl patch deploy web -p '{\"spec\":{\"replicas\":9,\"minReadySeconds\":-1}}'\nkubectl get deploy",
+        ),
         &["spec.minReadySeconds: Invalid value: -1", "3/3"],
     );
 }
@@ -215,30 +266,62 @@ fn the_go_templates_of_tutorials_work() {
     let script = "kubectl get deploy web -o go-template='{{.spec.strategy.type}}{{\"!\\n\"}}'\n\
         kubectl get deploy web --template '{{range $i, $c := .spec.template.spec.containers}}<{{$c.image}}>{{end}}'\n\
         kubectl get deploy web --template '{{if .spec}}'";
-    assert_has(&web(1).script(script).output(), &["RollingUpdate!\n", "<web:v1>", "{{if .spec}} is not supported"]);
+    assert_has(
+        &web(1).script(script).output(),
+        &[
+            "RollingUpdate!\n",
+            "<web:v1>",
+            "{{if .spec}} is not supported",
+        ],
+    );
 }
 
 #[test]
 fn an_unsupported_kind_to_create_is_named_rather_than_its_flag() {
-    let output = web(1).script("kubectl create job j --image=x\nkubectl create cm c --from-literal=a=b").output();
-    assert_has(&output, &["`kubectl create job` is not supported", "configmap/c created"]);
+    let output = web(1)
+        .script("kubectl create job j --image=x\nkubectl create cm c --from-literal=a=b")
+        .output();
+    assert_has(
+        &output,
+        &[
+            "`kubectl create job` is not supported",
+            "configmap/c created",
+        ],
+    );
 }
 
 #[test]
 fn an_autoscaler_is_described() {
-    let output = web(2).script("kubectl autoscale deploy web --max=4 --cpu=50%\nkubectl describe hpa").output();
+    let output = web(2)
+        .script("kubectl autoscale deploy web --max=4 --cpu=50%\nkubectl describe hpa")
+        .output();
     assert_has(&output, &["Deployment/web", "<unknown> / 50%", "2 current"]);
 }
 
 #[test]
 fn the_terminal_brings_a_new_workload_on_stage_and_sees_the_others() {
     use rollout::view::{Session, terminal::Terminal};
-    let (mut session, mut terminal) =
-        (Session::new(web(2).scenario(), &rollout::kubectl::FULL, None), Terminal::default());
-    terminal.submit(&mut session, "kubectl create deployment shop --image=shop:v1");
+    let (mut session, mut terminal) = (
+        Session::new(web(2).scenario(), &rollout::kubectl::FULL, None),
+        Terminal::default(),
+    );
+    terminal.submit(
+        &mut session,
+        "kubectl create deployment shop --image=shop:v1",
+    );
     assert_eq!(session.focus().unwrap().name, "shop");
     session.go_to(usize::MAX);
-    terminal.submit(&mut session, "kubectl rollout status deploy/web\nsleep 60\nkubectl get deploy web");
-    let printed: String = terminal.entries.iter().map(|entry| entry.out.stdout.as_str()).collect();
-    assert_has(&printed, &["successfully rolled out", "2/2     2            2"]);
+    terminal.submit(
+        &mut session,
+        "kubectl rollout status deploy/web\nsleep 60\nkubectl get deploy web",
+    );
+    let printed: String = terminal
+        .entries
+        .iter()
+        .map(|entry| entry.out.stdout.as_str())
+        .collect();
+    assert_has(
+        &printed,
+        &["successfully rolled out", "2/2     2            2"],
+    );
 }

@@ -6,39 +6,77 @@ use rollout::insight::lesson::Lesson;
 use rollout::scenario::Scenario;
 
 pub fn all() -> Vec<(String, Scenario)> {
-    let index = include_str!("../../www/lessons/index.txt").lines().filter(|line| !line.starts_with('#'));
+    let index = include_str!("../../www/lessons/index.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'));
     let read = |(name, title): (&str, &str)| {
-        let scenario =
-            Scenario::read(name, &std::fs::read_to_string(format!("www/lessons/{name}.yaml")).unwrap()).unwrap();
+        let scenario = Scenario::read(
+            name,
+            &std::fs::read_to_string(format!("www/lessons/{name}.yaml")).unwrap(),
+        )
+        .unwrap();
         assert_eq!(scenario.title, title);
         (name.to_owned(), scenario)
     };
-    index.map(|line| line.split_once(": ").unwrap()).map(read).collect()
+    index
+        .map(|line| line.split_once(": ").unwrap())
+        .map(read)
+        .collect()
 }
 
 pub fn faults(scenario: &Scenario) -> Vec<String> {
-    let (told, lesson, mut faults) = (story(scenario.clone()), Lesson::of(scenario).unwrap(), Vec::new());
+    let (told, lesson, mut faults) = (
+        story(scenario.clone()),
+        Lesson::of(scenario).unwrap(),
+        Vec::new(),
+    );
     let mut require = |holds: bool, fault: &str| faults.extend((!holds).then(|| fault.to_owned()));
-    require(lesson.check(&told).is_ok(), &format!("{:?}", lesson.check(&told)));
+    require(
+        lesson.check(&told).is_ok(),
+        &format!("{:?}", lesson.check(&told)),
+    );
     require(!told.run().any_line_failed(), "a line fails");
     let beats = lesson.beats(&told);
     require(
         beats.len() == lesson.0.list("beats").len() && beats.is_sorted_by(|a, b| a.0 < b.0),
         "the beats are not all reached, in order",
     );
-    let is_right =
-        |option: &&serde_json::Value| option.texts("when").iter().all(|condition| told.meets(condition) == Ok(true));
+    let is_right = |option: &&serde_json::Value| {
+        option
+            .texts("when")
+            .iter()
+            .all(|condition| told.meets(condition) == Ok(true))
+    };
     require(
-        lesson.0.flag("incident") || lesson.0.list("predict.options").iter().filter(is_right).count() == 1,
+        lesson.0.flag("incident")
+            || lesson
+                .0
+                .list("predict.options")
+                .iter()
+                .filter(is_right)
+                .count()
+                == 1,
         "the prediction needs exactly one right answer",
     );
-    let prose = ["intro", "predict.question", "predict.why", "challenge.task", "challenge.done"]
-        .map(|path| lesson.0.text(path));
+    let prose = [
+        "intro",
+        "predict.question",
+        "predict.why",
+        "challenge.task",
+        "challenge.done",
+    ]
+    .map(|path| lesson.0.text(path));
     require(
-        !prose.into_iter().chain(beats.iter().map(|(_, text)| *text)).any(|text| told.fill(text).contains('{')),
+        !prose
+            .into_iter()
+            .chain(beats.iter().map(|(_, text)| *text))
+            .any(|text| told.fill(text).contains('{')),
         "a figure is not filled in",
     );
-    require(lesson.goals(&told).iter().any(|(_, met)| !met), "the challenge is met from the start");
+    require(
+        lesson.goals(&told).iter().any(|(_, met)| !met),
+        "the challenge is met from the start",
+    );
     let solved = story(lesson.solved(&told).unwrap());
     require(
         lesson.goals(&solved).iter().all(|(_, met)| *met) && !solved.run().any_line_failed(),
@@ -51,14 +89,21 @@ pub fn faults(scenario: &Scenario) -> Vec<String> {
 fn every_lesson_reaches_its_beats_has_one_answer_and_can_be_solved() {
     let faults: Vec<String> = all()
         .iter()
-        .flat_map(|(name, scenario)| faults(scenario).into_iter().map(move |fault| format!("{name}: {fault}")))
+        .flat_map(|(name, scenario)| {
+            faults(scenario)
+                .into_iter()
+                .map(move |fault| format!("{name}: {fault}"))
+        })
         .collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
 fn the_index_lists_every_lesson() {
-    assert_eq!(all().len() + 1, std::fs::read_dir("www/lessons").unwrap().count());
+    assert_eq!(
+        all().len() + 1,
+        std::fs::read_dir("www/lessons").unwrap().count()
+    );
 }
 
 #[test]
@@ -100,13 +145,24 @@ fn each_answer_is_the_one_that_its_explanation_describes() {
 
 #[test]
 fn numbers_in_prose_follow_the_run() {
-    assert_eq!(web(10).story().fill("{floor} to {ceiling}, {maxSurge} {unknown}"), "8 to 13, 25% {unknown}");
+    assert_eq!(
+        web(10)
+            .story()
+            .fill("{floor} to {ceiling}, {maxSurge} {unknown}"),
+        "8 to 13, 25% {unknown}"
+    );
 }
 
 /// An incident needs the terminal, and so the full module.
 #[test]
 fn the_light_module_runs_every_other_lesson() {
-    for (name, scenario) in all().into_iter().filter(|(_, scenario)| !scenario.lesson.flag("incident")) {
-        assert!(!rollout::scenario::Run::new(scenario, &rollout::kubectl::CORE).needs_full_toolbox(), "{name}");
+    for (name, scenario) in all()
+        .into_iter()
+        .filter(|(_, scenario)| !scenario.lesson.flag("incident"))
+    {
+        assert!(
+            !rollout::scenario::Run::new(scenario, &rollout::kubectl::CORE).needs_full_toolbox(),
+            "{name}"
+        );
     }
 }

@@ -7,11 +7,16 @@ use rollout::node::probe;
 
 #[test]
 fn restarts_back_off_from_nothing_to_five_minutes() {
-    let story =
-        web(1).new_version("fault: crash, afterSeconds: 1").script("kubectl apply -f web.yaml\nsleep 1000").story();
+    let story = web(1)
+        .new_version("fault: crash, afterSeconds: 1")
+        .script("kubectl apply -f web.yaml\nsleep 1000")
+        .story();
     let crashes = times(&story, "crash");
     assert_eq!(
-        crashes.windows(2).map(|pair| pair[1] - pair[0] - 1).collect::<Vec<_>>(),
+        crashes
+            .windows(2)
+            .map(|pair| pair[1] - pair[0] - 1)
+            .collect::<Vec<_>>(),
         [0, 10, 20, 40, 80, 160, 300, 300]
     );
 }
@@ -23,7 +28,12 @@ fn a_day_of_crash_looping_costs_only_its_restarts() {
         .new_version("fault: crash, afterSeconds: 10")
         .script("kubectl apply -f web.yaml\nsleep 86400")
         .story();
-    let restarts = story.run().cluster().all_pods().map(|(_, pod)| pod.restarts()).sum::<u32>();
+    let restarts = story
+        .run()
+        .cluster()
+        .all_pods()
+        .map(|(_, pod)| pod.restarts())
+        .sum::<u32>();
     assert!(
         (270..290).contains(&restarts) && story.run().cluster().tick < 25 * restarts,
         "{} units for {restarts}",
@@ -41,26 +51,52 @@ fn computed_probes_equal_a_ticking_prober() {
             successes: 1 + dice.below(3) as u32,
             failures: 1 + dice.below(4) as u32,
         };
-        let flips: Vec<u64> =
-            (0..30).scan(0, |at, _| Some(std::mem::replace(at, *at + 500 * (1 + dice.below(30))))).collect();
+        let flips: Vec<u64> = (0..30)
+            .scan(0, |at, _| {
+                Some(std::mem::replace(at, *at + 500 * (1 + dice.below(30))))
+            })
+            .collect();
         let health = |at: u64| {
             (
                 flips.partition_point(|flip| *flip <= at) % 2 == 0,
-                flips.iter().copied().find(|flip| *flip > at).unwrap_or(probe::NEVER),
+                flips
+                    .iter()
+                    .copied()
+                    .find(|flip| *flip > at)
+                    .unwrap_or(probe::NEVER),
             )
         };
         let (mut passing, mut streak, mut ticked) = (false, 0, Vec::new());
-        for at in (0..400_000).step_by(spec.period as usize).filter(|at| *at >= spec.delay) {
-            streak = if health(at).0 == passing { 0 } else { streak + 1 };
-            if streak == if passing { spec.failures } else { spec.successes } {
+        for at in (0..400_000)
+            .step_by(spec.period as usize)
+            .filter(|at| *at >= spec.delay)
+        {
+            streak = if health(at).0 == passing {
+                0
+            } else {
+                streak + 1
+            };
+            if streak
+                == if passing {
+                    spec.failures
+                } else {
+                    spec.successes
+                }
+            {
                 (passing, streak) = (!passing, 0);
                 ticked.push(at);
             }
         }
-        let (mut prober, mut computed, mut until) = (probe::start(Some(spec), 0, spec.delay, false), Vec::new(), 0);
+        let (mut prober, mut computed, mut until) = (
+            probe::start(Some(spec), 0, spec.delay, false),
+            Vec::new(),
+            0,
+        );
         while until < 399_999 {
             until = (until + dice.below(60_000)).min(399_999);
-            computed.extend(std::iter::from_fn(|| probe::advance(&mut prober, spec, &health, until)));
+            computed.extend(std::iter::from_fn(|| {
+                probe::advance(&mut prober, spec, &health, until)
+            }));
         }
         assert_eq!(computed, ticked, "seed {seed}");
     }
@@ -69,24 +105,58 @@ fn computed_probes_equal_a_ticking_prober() {
 #[test]
 fn status_words_follow_the_containers() {
     let after = |case: Case, seconds| {
-        case.script(&format!("kubectl apply -f web.yaml\nsleep {seconds}\nkubectl get pods")).output()
+        case.script(&format!(
+            "kubectl apply -f web.yaml\nsleep {seconds}\nkubectl get pods"
+        ))
+        .output()
     };
-    let init =
-        || web(1).next_pod("initContainers: [{name: a, image: a}, {name: proxy, image: p, restartPolicy: Always}]");
+    let init = || {
+        web(1).next_pod(
+            "initContainers: [{name: a, image: a}, {name: proxy, image: p, restartPolicy: Always}]",
+        )
+    };
     assert_has(&after(init(), 4), &["0/2", "Init:0/2"]);
     assert_has(&after(init(), 6), &["2/2"]);
-    assert_has(&after(init().new_version("fault: init-fails"), 12), &["Init:CrashLoopBackOff"]);
-    assert_has(&after(web(1).new_version("fault: image-pull"), 3), &["ErrImagePull"]);
-    assert_has(&after(web(1).new_version("fault: out-of-memory, afterSeconds: 2"), 7), &["OOMKilled", "1 (0s ago)"]);
+    assert_has(
+        &after(init().new_version("fault: init-fails"), 12),
+        &["Init:CrashLoopBackOff"],
+    );
+    assert_has(
+        &after(web(1).new_version("fault: image-pull"), 3),
+        &["ErrImagePull"],
+    );
+    assert_has(
+        &after(
+            web(1).new_version("fault: out-of-memory, afterSeconds: 2"),
+            7,
+        ),
+        &["OOMKilled", "1 (0s ago)"],
+    );
 }
 
 #[test]
 fn a_startup_probe_holds_liveness_off_and_sigkill_ends_the_grace_period() {
     let slow = web(1).app("livenessProbe: {httpGet: {port: 80}, periodSeconds: 5}, startupProbe: {httpGet: {port: 80}, failureThreshold: 9}");
-    assert_eq!(times(&slow.new_version("bootSeconds: 35").story(), "ready"), [43]);
-    assert_eq!(times(&web(1).with("images: {'web:v1': {fault: ignore-sigterm}}").story(), "gone"), [33]);
     assert_eq!(
-        times(&web(1).app("lifecycle: {preStop: {exec: {command: [sh, -c, 'sleep 7']}}}").story(), "gone"),
+        times(&slow.new_version("bootSeconds: 35").story(), "ready"),
+        [43]
+    );
+    assert_eq!(
+        times(
+            &web(1)
+                .with("images: {'web:v1': {fault: ignore-sigterm}}")
+                .story(),
+            "gone"
+        ),
+        [33]
+    );
+    assert_eq!(
+        times(
+            &web(1)
+                .app("lifecycle: {preStop: {exec: {command: [sh, -c, 'sleep 7']}}}")
+                .story(),
+            "gone"
+        ),
         [12]
     );
 }
@@ -98,15 +168,25 @@ fn a_share_of_pods_has_the_fault() {
         .spec("strategy: {type: Recreate}")
         .new_version("fault: never-ready, faultPercent: 30")
         .story();
-    assert_eq!(story.run().cluster()[story.workload.unwrap()].tally.ready, 7);
+    assert_eq!(
+        story.run().cluster()[story.workload.unwrap()].tally.ready,
+        7
+    );
 }
 
 #[test]
 fn a_lost_node_is_noticed_after_50_seconds_and_its_pods_go_after_300_more() {
-    let story =
-        web(3).script("sim lose-node node-2\nsleep 60\nkubectl get pods\nsleep 340\nsim restore-node node-2").story();
+    let story = web(3)
+        .script(
+            "sim lose-node node-2\nsleep 60\nkubectl get pods\nsleep 340\nsim restore-node node-2",
+        )
+        .story();
     assert_eq!(
-        (times(&story, "node"), times(&story, "delete"), times(&story, "create")),
+        (
+            times(&story, "node"),
+            times(&story, "delete"),
+            times(&story, "create")
+        ),
         (vec![50], vec![350], vec![350])
     );
     assert_eq!(story.run().lines[2].out.stdout.matches("1/1").count(), 3);
@@ -115,14 +195,26 @@ fn a_lost_node_is_noticed_after_50_seconds_and_its_pods_go_after_300_more() {
 
 #[test]
 fn a_disruption_budget_slows_a_drain_and_not_a_rollout() {
-    let guarded =
-        || web(4).with("nodes: 2").after_setup("kubectl create pdb web --selector=app=web --max-unavailable=1");
-    assert_eq!(guarded().spec("strategy: {rollingUpdate: {maxUnavailable: 100%}}").summary().fewest_available, 0);
+    let guarded = || {
+        web(4)
+            .with("nodes: 2")
+            .after_setup("kubectl create pdb web --selector=app=web --max-unavailable=1")
+    };
+    assert_eq!(
+        guarded()
+            .spec("strategy: {rollingUpdate: {maxUnavailable: 100%}}")
+            .summary()
+            .fewest_available,
+        0
+    );
     let drain = guarded().script("kubectl drain node-1");
     assert_eq!(drain.summary().fewest_available, 3);
     assert_has(
         &drain.output(),
-        &["(will retry after 5s): Cannot evict pod as it would violate", "node/node-1 drained"],
+        &[
+            "(will retry after 5s): Cannot evict pod as it would violate",
+            "node/node-1 drained",
+        ],
     );
     assert_has(
         &web(1)
@@ -153,7 +245,14 @@ fn the_scheduler_words_its_refusal_as_kubernetes_does() {
 fn node_affinity_and_preferences_steer_pods() {
     let nodes = "nodes: [{name: a, labels: {disk: hdd}}, {name: b, labels: {disk: ssd}}]";
     let wish = "affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 5, preference: {matchExpressions: [{key: disk, operator: In, values: [ssd]}]}}]}}";
-    assert_eq!(web(3).with(nodes).pod(wish).script("kubectl get pods -o jsonpath={..nodeName}").output(), "b b b");
+    assert_eq!(
+        web(3)
+            .with(nodes)
+            .pod(wish)
+            .script("kubectl get pods -o jsonpath={..nodeName}")
+            .output(),
+        "b b b"
+    );
 }
 
 #[test]
@@ -161,19 +260,30 @@ fn the_autoscaler_doubles_at_most_and_waits_five_minutes_to_shrink() {
     let case = web(2)
         .app("resources: {requests: {cpu: 500m}}")
         .after_setup("kubectl autoscale deploy web --min=2 --max=20 --cpu=50%");
-    let story = case.script("sim load deploy/web 3\nsleep 60\nsim load deploy/web 500m").story();
+    let story = case
+        .script("sim load deploy/web 3\nsleep 60\nsim load deploy/web 500m")
+        .story();
     let told: Vec<String> = (0..story.steps.len())
         .map(|step| story.sentence(step))
         .filter(|told| told.kind == "autoscale")
         .map(|told| told.title.replace("The autoscaler takes web ", ""))
         .collect();
-    assert_eq!(told, ["from 2 to 4 pods", "from 4 to 8 pods", "from 8 to 12 pods", "from 12 to 2 pods"]);
+    assert_eq!(
+        told,
+        [
+            "from 2 to 4 pods",
+            "from 4 to 8 pods",
+            "from 8 to 12 pods",
+            "from 12 to 2 pods"
+        ]
+    );
     assert!((345..=375).contains(&times(&story, "autoscale")[3]));
 }
 
 #[test]
 fn a_claim_stays_with_its_ordinal_and_a_daemon_follows_the_nodes() {
-    let claims = "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce]}}]";
+    let claims =
+        "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce]}}]";
     let output = workload("StatefulSet", 2)
         .spec(claims)
         .script("kubectl scale sts/web --replicas=1\nsleep 9\nkubectl get pvc -o name")
@@ -182,7 +292,11 @@ fn a_claim_stays_with_its_ordinal_and_a_daemon_follows_the_nodes() {
     let daemons = workload("DaemonSet", 2)
         .script("sim add-node extra\nsleep 9\nkubectl taint node node-1 gone=1:NoExecute\nkubectl delete node node-2");
     assert_eq!(
-        (daemons.summary().most_pods, daemons.summary().replicas, daemons.summary().outcome),
+        (
+            daemons.summary().most_pods,
+            daemons.summary().replicas,
+            daemons.summary().outcome
+        ),
         (3, 1, Outcome::Complete)
     );
 }

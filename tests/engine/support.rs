@@ -9,11 +9,14 @@ use rollout::yaml;
 use serde_json::Value;
 use std::rc::Rc;
 
-pub const PROBE: &str = "readinessProbe: {httpGet: {port: 80}, periodSeconds: 1, failureThreshold: 1}";
+pub const PROBE: &str =
+    "readinessProbe: {httpGet: {port: 80}, periodSeconds: 1, failureThreshold: 1}";
 pub const SURGE_ONLY: &str = "strategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}";
 
 pub fn value(text: &str) -> Value {
-    yaml::documents(text).pop().map_or(Value::Null, |document| document.root.unwrap().value())
+    yaml::documents(text)
+        .pop()
+        .map_or(Value::Null, |document| document.root.unwrap().value())
 }
 
 /// A workload called `web` that runs v1 and is given v2 at 0 s.
@@ -38,7 +41,11 @@ pub fn workload(kind: &str, replicas: u32) -> Case {
         }
         doc
     };
-    let keys = if kind == "DaemonSet" { format!("nodes: {replicas}\n") } else { String::new() };
+    let keys = if kind == "DaemonSet" {
+        format!("nodes: {replicas}\n")
+    } else {
+        String::new()
+    };
     Case {
         running: doc("v1"),
         next: doc("v2"),
@@ -61,7 +68,11 @@ impl Case {
     /// Fields of both manifests' `spec`, in flow style.
     pub fn spec(self, fields: &str) -> Self {
         let patch = format!("{{spec: {{{fields}}}}}");
-        Self { running: Self::patched(&self.running, &patch), next: Self::patched(&self.next, &patch), ..self }
+        Self {
+            running: Self::patched(&self.running, &patch),
+            next: Self::patched(&self.next, &patch),
+            ..self
+        }
     }
 
     pub fn pod(self, fields: &str) -> Self {
@@ -73,12 +84,21 @@ impl Case {
     }
 
     pub fn next_pod(self, fields: &str) -> Self {
-        Self { next: Self::patched(&self.next, &format!("{{spec: {{template: {{spec: {{{fields}}}}}}}}}")), ..self }
+        Self {
+            next: Self::patched(
+                &self.next,
+                &format!("{{spec: {{template: {{spec: {{{fields}}}}}}}}}"),
+            ),
+            ..self
+        }
     }
 
     /// A line of the scenario itself.
     pub fn with(self, line: &str) -> Self {
-        Self { keys: format!("{}{line}\n", self.keys), ..self }
+        Self {
+            keys: format!("{}{line}\n", self.keys),
+            ..self
+        }
     }
 
     pub fn new_version(self, behaviour: &str) -> Self {
@@ -86,23 +106,37 @@ impl Case {
     }
 
     pub fn before(self, lines: &str) -> Self {
-        Self { before: format!("{}{lines}\n", self.before), ..self }
+        Self {
+            before: format!("{}{lines}\n", self.before),
+            ..self
+        }
     }
 
     pub fn after_setup(self, lines: &str) -> Self {
-        Self { after: format!("{}{lines}\n", self.after), ..self }
+        Self {
+            after: format!("{}{lines}\n", self.after),
+            ..self
+        }
     }
 
     pub fn script(self, lines: &str) -> Self {
-        Self { script: lines.to_owned(), ..self }
+        Self {
+            script: lines.to_owned(),
+            ..self
+        }
     }
 
     pub fn scenario(&self) -> Scenario {
         let mut scenario = Scenario::read("test", &format!("{}script: ''", self.keys)).unwrap();
         scenario.set_file("running.yaml", yaml::to_text(&self.running));
         scenario.set_file("web.yaml", yaml::to_text(&self.next));
-        (scenario.setup, scenario.script) =
-            (format!("{}kubectl apply -f running.yaml\n{}", self.before, self.after), self.script.clone());
+        (scenario.setup, scenario.script) = (
+            format!(
+                "{}kubectl apply -f running.yaml\n{}",
+                self.before, self.after
+            ),
+            self.script.clone(),
+        );
         scenario
     }
 
@@ -116,7 +150,12 @@ impl Case {
 
     /// What the script prints, errors included.
     pub fn output(&self) -> String {
-        self.story().run().lines.iter().map(|line| format!("{}{}", line.out.stdout, line.out.stderr)).collect()
+        self.story()
+            .run()
+            .lines
+            .iter()
+            .map(|line| format!("{}{}", line.out.stdout, line.out.stderr))
+            .collect()
     }
 }
 
@@ -131,7 +170,9 @@ pub fn summary(story: &Story) -> Summary {
 /// The seconds at which steps of a kind happen.
 pub fn times(story: &Story, kind: &str) -> Vec<u64> {
     let steps = (0..story.steps.len()).filter(|step| story.sentence(*step).kind == kind);
-    steps.map(|step| (story.steps[step].at - story.run().origin) / 1000).collect()
+    steps
+        .map(|step| (story.steps[step].at - story.run().origin) / 1000)
+        .collect()
 }
 
 #[track_caller]
@@ -187,10 +228,19 @@ impl Dice {
             "hang",
             "ignore-sigterm",
         ]);
-        let (target, mut script) = (format!("{}/web", kind.to_lowercase()), "kubectl apply -f web.yaml\n".to_owned());
+        let (target, mut script) = (
+            format!("{}/web", kind.to_lowercase()),
+            "kubectl apply -f web.yaml\n".to_owned(),
+        );
         for _ in 0..self.below(6) {
-            let (pod, node) =
-                (format!("$(sim pod {target} {} {})", 1 + self.below(2), 1 + self.below(3)), 1 + self.below(3));
+            let (pod, node) = (
+                format!(
+                    "$(sim pod {target} {} {})",
+                    1 + self.below(2),
+                    1 + self.below(3)
+                ),
+                1 + self.below(3),
+            );
             let lines = [
                 format!("kubectl set image {target} app=web:v{}", 1 + self.below(4)),
                 format!("kubectl scale {target} --replicas={}", self.below(9)),
@@ -198,7 +248,10 @@ impl Dice {
                     "kubectl rollout {} {target}",
                     self.pick(&["undo", "pause", "resume", "restart", "status --timeout=20s"])
                 ),
-                format!("kubectl delete pod {pod} {}", self.pick(&["--wait=false", "--force", "--timeout=40s"])),
+                format!(
+                    "kubectl delete pod {pod} {}",
+                    self.pick(&["--wait=false", "--force", "--timeout=40s"])
+                ),
                 format!("kubectl label pod {pod} app=other --overwrite"),
                 format!("sim {} {pod}", self.pick(&["crash", "unready", "ready"])),
                 format!(
@@ -216,7 +269,11 @@ impl Dice {
                     self.pick(&["orphan", "background"])
                 ),
             ];
-            script += &format!("sleep {}\n{}\n", self.below(12), lines[self.below(8) as usize]);
+            script += &format!(
+                "sleep {}\n{}\n",
+                self.below(12),
+                lines[self.below(8) as usize]
+            );
         }
         let case = workload(kind, 1 + self.below(7) as u32)
             .spec(strategy)
@@ -233,7 +290,10 @@ impl Dice {
             self.below(5),
             self.below(8)
         );
-        let case = case.with(&timings).with(&format!("traffic: {{routeDelaySeconds: {}}}", self.below(4)));
+        let case = case.with(&timings).with(&format!(
+            "traffic: {{routeDelaySeconds: {}}}",
+            self.below(4)
+        ));
         case.new_version(&format!(
             "fault: {fault}, afterSeconds: {}, faultPercent: {}",
             self.below(15),

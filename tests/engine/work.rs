@@ -3,8 +3,8 @@
 use rollout::insight::sweep::FIGURES;
 use rollout::scenario::{Knob, Link, Scenario};
 use rollout::view::work::{
-    Address, Figure, Keeper, Library, Limit, OpenError, Outcome, Panel, RenameError, SavedView, Screen, Store,
-    StoreError, Work,
+    Address, Figure, Keeper, Library, Limit, OpenError, Outcome, Panel, RenameError, SavedView,
+    Screen, Store, StoreError, Work,
 };
 use serde_json::json;
 use std::cell::{Cell, RefCell};
@@ -28,7 +28,9 @@ impl Store for Map {
         if self.is_full.get() {
             return Err(StoreError::Full);
         }
-        self.texts.borrow_mut().insert(key.to_owned(), value.to_owned());
+        self.texts
+            .borrow_mut()
+            .insert(key.to_owned(), value.to_owned());
         Ok(())
     }
 
@@ -49,9 +51,16 @@ struct Tab {
 
 impl Tab {
     fn on_example(name: &str) -> Self {
-        let scenario = Scenario::read("example", include_str!("../../www/examples/deployment.yaml")).unwrap();
-        let mut tab =
-            Self { keeper: Keeper::new(name.to_owned()), own_store: Map::default(), work: Work::new(scenario) };
+        let scenario = Scenario::read(
+            "example",
+            include_str!("../../www/examples/deployment.yaml"),
+        )
+        .unwrap();
+        let mut tab = Self {
+            keeper: Keeper::new(name.to_owned()),
+            own_store: Map::default(),
+            work: Work::new(scenario),
+        };
         tab.keeper.visit(&tab.work);
         tab
     }
@@ -89,13 +98,28 @@ fn two_tabs(store: &Map) -> [Tab; 2] {
 
 /// Each piece as `name: its web.yaml`, the last edited first.
 fn pieces(store: &Map) -> Vec<String> {
-    let text = |id: &str| Tab::on_piece("reader", store, id).work.scenario.file("web.yaml").to_owned();
-    Library(store).entries().iter().map(|entry| format!("{}: {}", entry.name, text(&entry.id))).collect()
+    let text = |id: &str| {
+        Tab::on_piece("reader", store, id)
+            .work
+            .scenario
+            .file("web.yaml")
+            .to_owned()
+    };
+    Library(store)
+        .entries()
+        .iter()
+        .map(|entry| format!("{}: {}", entry.name, text(&entry.id)))
+        .collect()
 }
 
 #[test]
 fn text_is_stored_as_it_is_written() {
-    for text in ["a: 1\n---\napiVersion: v1\nkind: Secret", "kind: Secret\ndata: {a: b} # c\n", "a: [\r\n\t\"", ""] {
+    for text in [
+        "a: 1\n---\napiVersion: v1\nkind: Secret",
+        "kind: Secret\ndata: {a: b} # c\n",
+        "a: [\r\n\t\"",
+        "",
+    ] {
         let store = Map::default();
         Tab::on_example("tab").write(&store, text, 1).unwrap();
         assert_eq!(pieces(&store), [format!("A rolling update: {text}")]);
@@ -115,7 +139,10 @@ fn looking_around_writes_nothing_that_another_tab_sees() {
     second.keeper.leave(&second.own_store, &second.work.view);
     assert_eq!(store.texts, before);
 
-    let reloaded = second.keeper.open(Library(&store), &second.own_store, "1").unwrap();
+    let reloaded = second
+        .keeper
+        .open(Library(&store), &second.own_store, "1")
+        .unwrap();
     assert_eq!(reloaded.scenario.file("web.yaml"), "edited");
     assert_eq!(reloaded.view.step, Some(7));
 }
@@ -143,8 +170,14 @@ fn an_edit_over_one_that_was_not_seen_keeps_both() {
     let [mut first, mut second] = two_tabs(&store);
     first.write(&store, "one", 2).unwrap();
 
-    assert!(matches!(second.write(&store, "two", 3), Ok(Outcome::Forked(_))));
-    assert_eq!(pieces(&store), ["A rolling update (copy): two", "A rolling update: one"]);
+    assert!(matches!(
+        second.write(&store, "two", 3),
+        Ok(Outcome::Forked(_))
+    ));
+    assert_eq!(
+        pieces(&store),
+        ["A rolling update (copy): two", "A rolling update: one"]
+    );
 }
 
 #[test]
@@ -167,7 +200,13 @@ fn writes_that_cross_keep_both() {
     second.write(&store, "last", 3).unwrap();
 
     assert!(matches!(first.follow(&store, 4), Outcome::Forked(_)));
-    assert_eq!(pieces(&store), ["A rolling update (copy): overwritten", "A rolling update: last"]);
+    assert_eq!(
+        pieces(&store),
+        [
+            "A rolling update (copy): overwritten",
+            "A rolling update: last"
+        ]
+    );
 }
 
 #[test]
@@ -175,18 +214,29 @@ fn an_edit_that_the_store_refused_is_reported_and_not_followed_away() {
     let store = Map::default();
     let [mut first, mut second] = two_tabs(&store);
     store.is_full.set(true);
-    assert_eq!(second.write(&store, "refused", 2).unwrap_err(), StoreError::Full);
+    assert_eq!(
+        second.write(&store, "refused", 2).unwrap_err(),
+        StoreError::Full
+    );
 
     store.is_full.set(false);
     first.write(&store, "stored", 3).unwrap();
     second.follow(&store, 4);
-    assert_eq!(pieces(&store), ["A rolling update (copy): refused", "A rolling update: stored"]);
+    assert_eq!(
+        pieces(&store),
+        [
+            "A rolling update (copy): refused",
+            "A rolling update: stored"
+        ]
+    );
 }
 
 #[test]
 fn variants_and_limits_are_edits() {
-    let edits: [fn(&mut SavedView); 2] =
-        [|view| view.variants = vec!["half typed".to_owned()], |view| view.search.set(Limit::Extra, "50%").unwrap()];
+    let edits: [fn(&mut SavedView); 2] = [
+        |view| view.variants = vec!["half typed".to_owned()],
+        |view| view.search.set(Limit::Extra, "50%").unwrap(),
+    ];
     for edit in edits {
         let store = Map::default();
         let mut tab = Tab::on_example("tab");
@@ -210,9 +260,18 @@ fn deleted_work_stays_deleted_and_an_edit_starts_a_new_piece() {
     first.keep(&store, 3).unwrap();
     assert_eq!(library.latest(), None);
 
-    assert!(matches!(second.write(&store, "again", 4), Ok(Outcome::Started(_))));
+    assert!(matches!(
+        second.write(&store, "again", 4),
+        Ok(Outcome::Started(_))
+    ));
     assert_eq!(pieces(&store), ["A rolling update: again"]);
-    assert_eq!(first.keeper.open(library, &first.own_store, "1").unwrap_err(), OpenError::Missing);
+    assert_eq!(
+        first
+            .keeper
+            .open(library, &first.own_store, "1")
+            .unwrap_err(),
+        OpenError::Missing
+    );
 }
 
 #[test]
@@ -223,7 +282,10 @@ fn names_are_distinct_and_renaming_is_no_edit() {
     tab.write(&store, "one", 1).unwrap();
     Tab::on_example("second").write(&store, "two", 1).unwrap();
 
-    assert_eq!(library.rename("1", "A rolling update 2"), Err(RenameError::Taken("A rolling update 2".to_owned())));
+    assert_eq!(
+        library.rename("1", "A rolling update 2"),
+        Err(RenameError::Taken("A rolling update 2".to_owned()))
+    );
     assert_eq!(library.rename("1", " "), Err(RenameError::Empty));
     library.rename("1", " Mine ").unwrap();
     tab.write(&store, "three", 3).unwrap();
@@ -255,16 +317,24 @@ fn damaged_work_says_so_and_is_still_listed() {
     let store = Map::default();
     store.set("rollout-playground.work.1", "{").unwrap();
 
-    assert!(matches!(Keeper::default().open(Library(&store), &Map::default(), "1"), Err(OpenError::Damaged(_))));
+    assert!(matches!(
+        Keeper::default().open(Library(&store), &Map::default(), "1"),
+        Err(OpenError::Damaged(_))
+    ));
     assert_eq!(Library(&store).name("1").unwrap(), "Untitled");
 }
 
 #[test]
 fn a_bad_value_in_a_view_costs_only_itself() {
     let search = json!({"available": "100%", "extra": "", "seconds": [], "across": "preStop", "figure": "mostPods"});
-    let view = SavedView::read(&json!({"step": -1, "view": 2, "focus": ["Job"], "panel": 3, "search": search}));
+    let view = SavedView::read(
+        &json!({"step": -1, "view": 2, "focus": ["Job"], "panel": 3, "search": search}),
+    );
 
-    let mut expected = SavedView { screen: Screen::Find, ..SavedView::default() };
+    let mut expected = SavedView {
+        screen: Screen::Find,
+        ..SavedView::default()
+    };
     expected.search.set(Limit::Available, "100%").unwrap();
     expected.search.across = Some(Knob::PreStop);
     expected.search.figure = Figure::MostPods;
@@ -291,10 +361,22 @@ fn a_shared_view_holds_no_free_text() {
 #[test]
 fn an_address_names_what_to_open() {
     assert_eq!(Address::parse("#"), Address::Bare);
-    assert_eq!(Address::parse(&Address::of_work("7")), Address::Work("7".to_owned()));
-    assert_eq!(Address::parse("#beat=2&lesson=surge"), Address::Lesson { name: "surge".to_owned(), beat: Some(2) });
+    assert_eq!(
+        Address::parse(&Address::of_work("7")),
+        Address::Work("7".to_owned())
+    );
+    assert_eq!(
+        Address::parse("#beat=2&lesson=surge"),
+        Address::Lesson {
+            name: "surge".to_owned(),
+            beat: Some(2)
+        }
+    );
     assert_eq!(Address::parse("#nonsense"), Address::Example(String::new()));
 
     let link = include_str!("../fixtures/format-1/link.txt").trim();
-    assert_eq!(Address::parse(link), Address::Shared(Box::new(Link::from_json(FORMAT_1))));
+    assert_eq!(
+        Address::parse(link),
+        Address::Shared(Box::new(Link::from_json(FORMAT_1)))
+    );
 }

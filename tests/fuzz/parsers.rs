@@ -11,15 +11,28 @@ const EXAMPLE: &str = include_str!("../../www/examples/deployment.yaml");
 
 pub fn feed(parser: &str, text: &str) {
     match parser {
-        "scenario" => Scenario::from_text("file", text, yaml::to_text).into_iter().for_each(exercise),
+        "scenario" => Scenario::from_text("file", text, yaml::to_text)
+            .into_iter()
+            .for_each(exercise),
         "shell" => drop(shell::parse(text)),
         "kubectl" => {
             let example = Scenario::read("example", EXAMPLE).expect("the example is valid");
-            Run::new(Scenario { script: text.to_owned(), ..example }, &FULL);
+            Run::new(
+                Scenario {
+                    script: text.to_owned(),
+                    ..example
+                },
+                &FULL,
+            );
         }
-        "selector" => _ = Selector::parse(text).map(|selector| selector.matches(&Default::default())),
+        "selector" => {
+            _ = Selector::parse(text).map(|selector| selector.matches(&Default::default()))
+        }
         "quantity" => drop(quantity::canonical(text)),
-        "jsonpath" => drop(jsonpath::expand(text, &json!({"items": [{"a": {"b": [1, "é", null]}}, {"a": 2.5}]}))),
+        "jsonpath" => drop(jsonpath::expand(
+            text,
+            &json!({"items": [{"a": {"b": [1, "é", null]}}, {"a": 2.5}]}),
+        )),
         "link" => {
             Link::from_fragment(text);
             // Mutations rarely survive the checksum, so the content is tried by itself too.

@@ -13,14 +13,20 @@ const NAME_RULE: &str = "must consist of lower case alphanumeric characters";
 const EDGE_RULE: &str = "and must start and end with an alphanumeric character";
 
 pub fn object(kind: &Kind, doc: &Value, live: Option<&Value>) -> Vec<FieldError> {
-    let mut check = Check { doc, errors: Vec::new() };
+    let mut check = Check {
+        doc,
+        errors: Vec::new(),
+    };
     let name = doc.text("metadata.name");
     if name.is_empty() {
         check.required("metadata.name", ": name or generateName is required");
     } else if kind.is("Service") || kind.is("Namespace") || kind.is("StatefulSet") {
         check.dns_label("metadata.name");
     } else if !is_dns_subdomain(name) && !kind.group.starts_with("rbac") {
-        check.invalid("metadata.name", &format!("a lowercase RFC 1123 subdomain {NAME_RULE}, '-' or '.', {EDGE_RULE}"));
+        check.invalid(
+            "metadata.name",
+            &format!("a lowercase RFC 1123 subdomain {NAME_RULE}, '-' or '.', {EDGE_RULE}"),
+        );
     }
     check.labels("metadata.labels");
     match SetKind::of(kind) {
@@ -42,7 +48,11 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn fail(&mut self, path: &str, message: String) {
-        self.errors.push(FieldError { path: path.to_owned(), message, hint: None });
+        self.errors.push(FieldError {
+            path: path.to_owned(),
+            message,
+            hint: None,
+        });
     }
 
     /// Adds the likely mend to the latest error.
@@ -53,7 +63,10 @@ impl Check<'_> {
     }
 
     fn invalid(&mut self, path: &str, rule: &str) {
-        self.fail(path, format!("Invalid value: {}: {rule}", self.doc.at(path)));
+        self.fail(
+            path,
+            format!("Invalid value: {}: {rule}", self.doc.at(path)),
+        );
     }
 
     fn required(&mut self, path: &str, detail: &str) {
@@ -67,13 +80,21 @@ impl Check<'_> {
     fn one_of(&mut self, path: &str, allowed: &[&str]) {
         let value = self.doc.at(path);
         if !allowed.contains(&value.text("")) {
-            self.fail(path, format!("Unsupported value: {value}: supported values: \"{}\"", allowed.join("\", \"")));
+            self.fail(
+                path,
+                format!(
+                    "Unsupported value: {value}: supported values: \"{}\"",
+                    allowed.join("\", \"")
+                ),
+            );
         }
     }
 
     /// The path of each item of a list.
     fn items(&self, path: &str) -> Vec<String> {
-        (0..self.doc.list(path).len()).map(|index| format!("{path}[{index}]")).collect()
+        (0..self.doc.list(path).len())
+            .map(|index| format!("{path}[{index}]"))
+            .collect()
     }
 
     /// No two items of a list may agree on a key, where it is set.
@@ -82,7 +103,9 @@ impl Check<'_> {
         for item in self.items(list) {
             let (path, value) = (format!("{item}.{key}"), self.doc.at(&item).owned(key));
             match seen.get(&value).filter(|_| !value.is_empty()) {
-                Some(_) if key == "name" => self.fail(&path, format!("Duplicate value: {}", self.doc.at(&path))),
+                Some(_) if key == "name" => {
+                    self.fail(&path, format!("Duplicate value: {}", self.doc.at(&path)))
+                }
                 Some(_) => self.invalid(&path, "must be unique"),
                 None => {}
             }
@@ -121,7 +144,10 @@ impl Check<'_> {
             "" => self.required(path, ""),
             name if name.len() > 63 => self.invalid(path, "must be no more than 63 characters"),
             name if !is_dns_label(name) => {
-                self.invalid(path, &format!("a lowercase RFC 1123 label {NAME_RULE} or '-', {EDGE_RULE}"));
+                self.invalid(
+                    path,
+                    &format!("a lowercase RFC 1123 label {NAME_RULE} or '-', {EDGE_RULE}"),
+                );
             }
             _ => {}
         }
@@ -129,10 +155,21 @@ impl Check<'_> {
 
     fn labels(&mut self, path: &str) {
         for (key, value) in self.doc.labels(path).iter() {
-            let wrong = if !is_label_key(key) { Some(key) } else { Some(value).filter(|v| !is_label_value(v)) };
+            let wrong = if !is_label_key(key) {
+                Some(key)
+            } else {
+                Some(value).filter(|v| !is_label_value(v))
+            };
             if let Some(wrong) = wrong {
-                let rule = "a valid label must be at most 63 alphanumeric characters, '-', '_' or '.',";
-                self.fail(path, format!("Invalid value: {}: {rule} {EDGE_RULE}", Value::from(wrong.as_str())));
+                let rule =
+                    "a valid label must be at most 63 alphanumeric characters, '-', '_' or '.',";
+                self.fail(
+                    path,
+                    format!(
+                        "Invalid value: {}: {rule} {EDGE_RULE}",
+                        Value::from(wrong.as_str())
+                    ),
+                );
             }
         }
     }
@@ -140,8 +177,12 @@ impl Check<'_> {
     /// A whole number or a percentage. Gives the number, if it is one of these.
     fn amount(&mut self, path: &str, at_most_all: bool) -> Option<i64> {
         self.not_negative(path);
-        let Some(text) = self.doc.at(path).as_str() else { return self.doc.at(path).as_i64() };
-        let digits = text.strip_suffix('%').filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
+        let Some(text) = self.doc.at(path).as_str() else {
+            return self.doc.at(path).as_i64();
+        };
+        let digits = text
+            .strip_suffix('%')
+            .filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
         let percent = digits.and_then(|digits| digits.parse::<i32>().ok());
         if percent.is_none() {
             let example = "(e.g. '1%',  or '93%', regex used for validation is '[0-9]+%')";
@@ -151,7 +192,8 @@ impl Check<'_> {
             );
             self.hint(&match text.parse::<u32>() {
                 Ok(number) => format!("write `{number}`, without quotes"),
-                Err(_) => "write a whole number such as `1`, or a whole percentage such as `25%`".to_owned(),
+                Err(_) => "write a whole number such as `1`, or a whole percentage such as `25%`"
+                    .to_owned(),
             });
         } else if at_most_all && percent > Some(100) {
             self.invalid(path, "must not be greater than 100%");
@@ -161,14 +203,24 @@ impl Check<'_> {
 
     fn selector(&mut self, path: &str) {
         self.labels(&format!("{path}.matchLabels"));
-        for (index, term) in self.doc.at(path).list("matchExpressions").iter().enumerate() {
+        for (index, term) in self
+            .doc
+            .at(path)
+            .list("matchExpressions")
+            .iter()
+            .enumerate()
+        {
             let at = |key: &str| format!("{path}.matchExpressions[{index}].{key}");
             match (term.text("operator"), term.has("values")) {
-                ("In" | "NotIn", false) => {
-                    self.required(&at("values"), ": must be specified when `operator` is 'In' or 'NotIn'")
-                }
+                ("In" | "NotIn", false) => self.required(
+                    &at("values"),
+                    ": must be specified when `operator` is 'In' or 'NotIn'",
+                ),
                 ("Exists" | "DoesNotExist", true) => {
-                    self.forbidden(&at("values"), "may not be specified when `operator` is 'Exists' or 'DoesNotExist'");
+                    self.forbidden(
+                        &at("values"),
+                        "may not be specified when `operator` is 'Exists' or 'DoesNotExist'",
+                    );
                 }
                 ("In" | "NotIn" | "Exists" | "DoesNotExist", _) => {}
                 _ => self.invalid(&at("operator"), "not a valid selector operator"),

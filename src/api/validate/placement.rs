@@ -11,7 +11,10 @@ pub fn check(check: &mut Check, path: &str) {
             check.invalid(&format!("{at}.maxSkew"), "must be greater than zero");
         }
         topology_key(check, &at);
-        check.one_of(&format!("{at}.whenUnsatisfiable"), &["DoNotSchedule", "ScheduleAnyway"]);
+        check.one_of(
+            &format!("{at}.whenUnsatisfiable"),
+            &["DoNotSchedule", "ScheduleAnyway"],
+        );
     }
     for kind in ["nodeAffinity", "podAffinity", "podAntiAffinity"] {
         for at in check.items(&format!("{path}.affinity.{kind}.{REQUIRED}")) {
@@ -24,22 +27,36 @@ pub fn check(check: &mut Check, path: &str) {
             }
         }
     }
-    for term in check.items(&format!("{path}.affinity.nodeAffinity.{REQUIRED}.nodeSelectorTerms")) {
+    for term in check.items(&format!(
+        "{path}.affinity.nodeAffinity.{REQUIRED}.nodeSelectorTerms"
+    )) {
         for at in check.items(&format!("{term}.matchExpressions")) {
-            check.one_of(&format!("{at}.operator"), &["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"]);
+            check.one_of(
+                &format!("{at}.operator"),
+                &["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"],
+            );
         }
     }
     for at in check.items(&format!("{path}.tolerations")) {
         let (toleration, operator) = (check.doc.at(&at), format!("{at}.operator"));
-        match (toleration.text("operator"), toleration.text("key"), toleration.text("value")) {
+        match (
+            toleration.text("operator"),
+            toleration.text("key"),
+            toleration.text("value"),
+        ) {
             ("Exists", _, "") => {}
-            ("Exists", ..) => check.invalid(&operator, "value must be empty when `operator` is 'Exists'"),
+            ("Exists", ..) => {
+                check.invalid(&operator, "value must be empty when `operator` is 'Exists'")
+            }
             (_, "", _) => check.invalid(&operator, "operator must be Exists when `key` is empty"),
             ("", ..) => {}
             _ => check.one_of(&operator, &["Equal", "Exists"]),
         }
         if !toleration.text("effect").is_empty() {
-            check.one_of(&format!("{at}.effect"), &["NoSchedule", "PreferNoSchedule", "NoExecute"]);
+            check.one_of(
+                &format!("{at}.effect"),
+                &["NoSchedule", "PreferNoSchedule", "NoExecute"],
+            );
         }
     }
 }

@@ -11,20 +11,31 @@ use rollout::scenario::Scenario;
 use rollout::scenario::import::{self, Bundle};
 
 pub fn check(files: &[String], json: bool, limits: &Limits) -> Outcome {
-    let unreadable = |cause: String| Report::invalid(Summary { error: Some(cause), ..Summary::default() });
+    let unreadable = |cause: String| {
+        Report::invalid(Summary {
+            error: Some(cause),
+            ..Summary::default()
+        })
+    };
     let (mut reports, mut bundles) = (Vec::new(), Vec::new());
     for file in files {
         match read(file) {
             Err(cause) => reports.push(unreadable(cause)),
             Ok(text) if !import::is_scenario(&text) => bundles.push(Bundle::read(file, &text)),
             Ok(text) => match Scenario::read(file, &text) {
-                Ok(scenario) => reports.extend(check::scenario(&Analysis::new(scenario, &FULL), limits)),
+                Ok(scenario) => {
+                    reports.extend(check::scenario(&Analysis::new(scenario, &FULL), limits))
+                }
                 Err(problem) => reports.push(unreadable(problem.to_string())),
             },
         }
     }
     Bundle::introduce(&mut bundles);
-    reports.extend(bundles.iter().flat_map(|bundle| check::bundle(bundle, limits)));
+    reports.extend(
+        bundles
+            .iter()
+            .flat_map(|bundle| check::bundle(bundle, limits)),
+    );
     if let (true, Some(bundle)) = (reports.is_empty(), bundles.first()) {
         reports.push(unreadable(bundle.first_problem().to_string()));
     }
@@ -33,7 +44,11 @@ pub fn check(files: &[String], json: bool, limits: &Limits) -> Outcome {
         insight::Outcome::Stuck | insight::Outcome::Degraded => 1,
         _ => report.breaks_a_limit().into(),
     };
-    let text = if json { reports.iter().map(json_line).collect() } else { printable(&table(&reports)) };
+    let text = if json {
+        reports.iter().map(json_line).collect()
+    } else {
+        printable(&table(&reports))
+    };
     Ok((text, reports.iter().map(code).max().unwrap_or(0)))
 }
 
@@ -43,9 +58,16 @@ pub fn table(reports: &[Report]) -> String {
         "default" => format!("{} {}", summary.kind, summary.name),
         namespace => format!("{} {namespace}/{}", summary.kind, summary.name),
     };
-    let (mut rows, mut details) =
-        ("WORKLOAD\tOUTCOME\tTAKES\tFEWEST AVAILABLE\tMOST PODS\tFAILED REQUESTS\n".to_owned(), String::new());
-    for Report { summary, findings, assumed } in reports {
+    let (mut rows, mut details) = (
+        "WORKLOAD\tOUTCOME\tTAKES\tFEWEST AVAILABLE\tMOST PODS\tFAILED REQUESTS\n".to_owned(),
+        String::new(),
+    );
+    for Report {
+        summary,
+        findings,
+        assumed,
+    } in reports
+    {
         let figures = format!(
             "{}\t{} of {}\t{}\t{}",
             summary.duration.map_or("-".to_owned(), spoken),
@@ -58,20 +80,43 @@ pub fn table(reports: &[Report]) -> String {
             "{}\t{}\t{}\n",
             title(summary),
             summary.outcome.word(),
-            if summary.error.is_some() { "-\t-\t-\t-" } else { &figures }
+            if summary.error.is_some() {
+                "-\t-\t-\t-"
+            } else {
+                &figures
+            }
         );
-        details +=
-            &if findings.is_empty() && assumed.is_empty() { String::new() } else { format!("\n{}\n", title(summary)) };
+        details += &if findings.is_empty() && assumed.is_empty() {
+            String::new()
+        } else {
+            format!("\n{}\n", title(summary))
+        };
         for finding in findings {
-            details += &format!("  {}.\n    {}\n", finding.title, finding.detail.replace('`', ""));
-            details.extend(finding.command.iter().map(|command| format!("    See it: {command}\n")));
-            details.extend(finding.mends.iter().map(|mend| format!("    Mend: {mend}.\n")));
+            details += &format!(
+                "  {}.\n    {}\n",
+                finding.title,
+                finding.detail.replace('`', "")
+            );
+            details.extend(
+                finding
+                    .command
+                    .iter()
+                    .map(|command| format!("    See it: {command}\n")),
+            );
+            details.extend(
+                finding
+                    .mends
+                    .iter()
+                    .map(|mend| format!("    Mend: {mend}.\n")),
+            );
         }
-        details.extend(
-            assumed.iter().map(|line| {
-                if line.starts_with("Not ") { format!("  {line}\n") } else { format!("  Assumed: {line}\n") }
-            }),
-        );
+        details.extend(assumed.iter().map(|line| {
+            if line.starts_with("Not ") {
+                format!("  {line}\n")
+            } else {
+                format!("  Assumed: {line}\n")
+            }
+        }));
     }
     tabs::align(&rows, 3) + &details
 }

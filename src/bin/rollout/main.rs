@@ -30,7 +30,9 @@ Examples:
 #[command(name = "rollout", version, after_help = EXAMPLES)]
 enum Command {
     /// Run a scenario or a manifest. Exits 1 if a line fails, and 2 if the file can't be read
-    #[command(after_help = "Examples:\n  rollout run web.yaml\n  rollout run scenario.yaml --summary")]
+    #[command(
+        after_help = "Examples:\n  rollout run web.yaml\n  rollout run scenario.yaml --summary"
+    )]
     Run {
         #[command(flatten)]
         input: Input,
@@ -137,37 +139,56 @@ fn read(file: &str) -> Result<String, String> {
         Box::new(std::fs::File::open(file).map_err(|error| format!("{file}: {error}"))?)
     };
     let mut text = String::new();
-    let mut decoded = encoding_rs_io::DecodeReaderBytes::new(source).take(limits::TEXT_BYTES as u64 + 4);
-    decoded.read_to_string(&mut text).map_err(|error| format!("{file}: {error}; save it as UTF-8"))?;
+    let mut decoded =
+        encoding_rs_io::DecodeReaderBytes::new(source).take(limits::TEXT_BYTES as u64 + 4);
+    decoded
+        .read_to_string(&mut text)
+        .map_err(|error| format!("{file}: {error}; save it as UTF-8"))?;
     Ok(text)
 }
 
 impl Input {
     fn scenario(&self) -> Result<Scenario, String> {
         let text = read(&self.file)?;
-        let Some(name) = self.workload.as_ref().filter(|_| !import::is_scenario(&text)) else {
+        let Some(name) = self
+            .workload
+            .as_ref()
+            .filter(|_| !import::is_scenario(&text))
+        else {
             return Scenario::from_text(&self.file, &text, rollout::yaml::to_text)
                 .map(|scenario| scenario.migrated(&FULL))
                 .map_err(|problem| problem.to_string());
         };
         let bundle = Bundle::read(&self.file, &text);
-        let chosen =
-            bundle.workloads.iter().find(|candidate| candidate.name == *name).ok_or_else(|| self.no_such_workload())?;
-        chosen
-            .problem
-            .as_ref()
-            .map_or_else(|| Ok(bundle.scenario(chosen, rollout::yaml::to_text)), |problem| Err(problem.to_string()))
+        let chosen = bundle
+            .workloads
+            .iter()
+            .find(|candidate| candidate.name == *name)
+            .ok_or_else(|| self.no_such_workload())?;
+        chosen.problem.as_ref().map_or_else(
+            || Ok(bundle.scenario(chosen, rollout::yaml::to_text)),
+            |problem| Err(problem.to_string()),
+        )
     }
 
     fn no_such_workload(&self) -> String {
-        format!("{} has no workload called {}", self.file, self.workload.as_deref().unwrap_or_default())
+        format!(
+            "{} has no workload called {}",
+            self.file,
+            self.workload.as_deref().unwrap_or_default()
+        )
     }
 
     fn story(&self, scenario: Scenario) -> Result<Rc<Story>, String> {
         let analysis = Rc::new(Analysis::new(scenario, &FULL));
         let named = |name: &String| {
-            let set = analysis.workloads.iter().map(|id| &analysis.run.cluster()[*id]).find(|set| *set.name == **name);
-            set.map(|set| Focus::of(&analysis.run.scenario, set)).ok_or_else(|| self.no_such_workload())
+            let set = analysis
+                .workloads
+                .iter()
+                .map(|id| &analysis.run.cluster()[*id])
+                .find(|set| *set.name == **name);
+            set.map(|set| Focus::of(&analysis.run.scenario, set))
+                .ok_or_else(|| self.no_such_workload())
         };
         let focus = self.workload.as_ref().map(named).transpose()?;
         Ok(Rc::new(Story::new(analysis, focus.as_ref())))
@@ -190,9 +211,21 @@ fn svg(input: &Input, step: Option<usize>, chart: bool) -> Outcome {
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
-        Command::Run { input, json, summary } => run::run(&input, json, summary),
-        Command::Check { files, json, limits } => check::check(&files, json, &limits.into()),
-        Command::Sweep { input, options, limits } => sweep::sweep(&input, &options, limits.into()),
+        Command::Run {
+            input,
+            json,
+            summary,
+        } => run::run(&input, json, summary),
+        Command::Check {
+            files,
+            json,
+            limits,
+        } => check::check(&files, json, &limits.into()),
+        Command::Sweep {
+            input,
+            options,
+            limits,
+        } => sweep::sweep(&input, &options, limits.into()),
         Command::Svg { input, step, chart } => svg(&input, step, chart),
     };
     match outcome {
@@ -214,5 +247,8 @@ fn json_line(value: &impl serde::Serialize) -> String {
 
 /// A scenario may come from a stranger, and must not steer the terminal.
 fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+    text.replace(
+        |c: char| c.is_control() && c != '\n' && c != '\t',
+        "\u{fffd}",
+    )
 }

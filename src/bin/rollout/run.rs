@@ -12,15 +12,24 @@ pub fn run(input: &Input, json: bool, summary: bool) -> Outcome {
     let scenario = input.scenario()?;
     if json {
         let run = Run::new(scenario, &FULL);
-        let line = |(statement, line): (&rollout::kubectl::shell::Statement, &rollout::scenario::Line)| {
+        let line = |(statement, line): (
+            &rollout::kubectl::shell::Statement,
+            &rollout::scenario::Line,
+        )| {
             json_line(
                 &serde_json::json!({"command": statement.text, "stdout": line.out.stdout, "stderr": line.out.stderr, "exit": line.out.exit}),
             )
         };
-        Ok((run.statements.iter().zip(&run.lines).map(line).collect(), finish(&run, false)))
+        Ok((
+            run.statements.iter().zip(&run.lines).map(line).collect(),
+            finish(&run, false),
+        ))
     } else if summary {
         let analysis = Analysis::new(scenario, &FULL);
-        Ok((analysis.summaries().iter().map(json_line).collect(), finish(&analysis.run, true)))
+        Ok((
+            analysis.summaries().iter().map(json_line).collect(),
+            finish(&analysis.run, true),
+        ))
     } else {
         let story = match input.workload {
             Some(_) => input.story(scenario)?,
@@ -32,11 +41,25 @@ pub fn run(input: &Input, json: bool, summary: bool) -> Outcome {
 
 /// Reports the failures that the output does not show, and gives the exit code.
 fn finish(run: &Run, with_script: bool) -> u8 {
-    let script = run.statements.iter().zip(&run.lines).filter(|_| with_script);
-    for (statement, line) in
-        run.setup.iter().map(|(statement, line)| (statement, line)).chain(script).filter(|(_, line)| line.out.exit != 0)
+    let script = run
+        .statements
+        .iter()
+        .zip(&run.lines)
+        .filter(|_| with_script);
+    for (statement, line) in run
+        .setup
+        .iter()
+        .map(|(statement, line)| (statement, line))
+        .chain(script)
+        .filter(|(_, line)| line.out.exit != 0)
     {
-        eprint!("{}", printable(&format!("rollout: `{}` failed:\n{}", statement.text, line.out.stderr)));
+        eprint!(
+            "{}",
+            printable(&format!(
+                "rollout: `{}` failed:\n{}",
+                statement.text, line.out.stderr
+            ))
+        );
     }
     if let Some(limit) = &run.cut {
         eprintln!("rollout: the run was cut off at the limit of {limit}");
@@ -52,7 +75,11 @@ fn narrated(story: &Story) -> String {
             if !statement.starts_with("sleep ") || line.out.exit != 0 {
                 *text += &format!("{:>12}  $ {statement}\n", spoken(line.started - run.origin));
                 text.extend(
-                    line.out.stdout.lines().chain(line.out.stderr.lines()).map(|row| format!("{:14}{row}\n", "")),
+                    line.out
+                        .stdout
+                        .lines()
+                        .chain(line.out.stderr.lines())
+                        .map(|row| format!("{:14}{row}\n", "")),
                 );
             }
             printed += 1;
@@ -66,7 +93,9 @@ fn narrated(story: &Story) -> String {
         } else {
             None
         };
-        print_lines(&mut text, &|line| run.lines[line].started < step.at || Some(line) <= command);
+        print_lines(&mut text, &|line| {
+            run.lines[line].started < step.at || Some(line) <= command
+        });
         let sentence = story.sentence(index);
         text += &format!(
             "{:>12}  {}. {}\n",

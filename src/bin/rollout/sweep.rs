@@ -19,7 +19,9 @@ pub struct Options {
 }
 
 fn axes(text: &str) -> Result<[Knob; 2], &'static str> {
-    let pair = text.split_once(',').and_then(|(across, down)| Some([Knob::named(across)?, Knob::named(down)?]));
+    let pair = text
+        .split_once(',')
+        .and_then(|(across, down)| Some([Knob::named(across)?, Knob::named(down)?]));
     pair.ok_or("write two settings, such as minReadySeconds,preStop")
 }
 
@@ -29,7 +31,9 @@ pub fn sweep(input: &Input, options: &Options, limits: Limits) -> Outcome {
     let mut map = Sweep::new(
         &story.analysis,
         focus,
-        options.axes.unwrap_or(sweep::default_axes(&story.run().scenario, focus)),
+        options
+            .axes
+            .unwrap_or(sweep::default_axes(&story.run().scenario, focus)),
         limits,
     )?;
     while map.advance() {}
@@ -37,23 +41,44 @@ pub fn sweep(input: &Input, options: &Options, limits: Limits) -> Outcome {
     if options.json {
         let line = |cell: &Cell| {
             let mut line = serde_json::to_value(&cell.summary).unwrap_or_default();
-            line["settings"] = serde_json::json!({across.name(): cell.values[0], down.name(): cell.values[1]});
-            line["brokenLimits"] = cell.broken.iter().map(|breach| breach.text.as_str()).collect();
+            line["settings"] =
+                serde_json::json!({across.name(): cell.values[0], down.name(): cell.values[1]});
+            line["brokenLimits"] = cell
+                .broken
+                .iter()
+                .map(|breach| breach.text.as_str())
+                .collect();
             line["best"] = (best == Ok(cell)).into();
             json_line(&line)
         };
         return Ok((map.cells.iter().map(line).collect(), best.is_err().into()));
     }
-    let figure = FIGURES.iter().find(|figure| figure.name == options.show).unwrap_or(&FIGURES[0]);
-    let mut rows = columns.iter().fold(String::new(), |row, value| format!("{row}\t{value}")) + "\n";
+    let figure = FIGURES
+        .iter()
+        .find(|figure| figure.name == options.show)
+        .unwrap_or(&FIGURES[0]);
+    let mut rows = columns
+        .iter()
+        .fold(String::new(), |row, value| format!("{row}\t{value}"))
+        + "\n";
     for row in map.cells.chunks(columns.len()) {
         let shown = |cell: &Cell| {
             cell.mark().map_or_else(
-                || format!("{}{}", (figure.of)(&cell.summary), if cell.broken.is_empty() { "" } else { "!" }),
+                || {
+                    format!(
+                        "{}{}",
+                        (figure.of)(&cell.summary),
+                        if cell.broken.is_empty() { "" } else { "!" }
+                    )
+                },
                 str::to_owned,
             )
         };
-        rows += &format!("{}\t{}\n", row[0].values[1], row.iter().map(shown).collect::<Vec<_>>().join("\t"));
+        rows += &format!(
+            "{}\t{}\n",
+            row[0].values[1],
+            row.iter().map(shown).collect::<Vec<_>>().join("\t")
+        );
     }
     let mut text = format!(
         "{}, by {} (across) and {} (down). ! breaks a limit, × is refused, ∞ never completes.\n\n",

@@ -39,10 +39,20 @@ pub fn sync(cluster: &mut Cluster, id: SetId) {
     let (desired, spec) = (cluster[id].replicas, cluster[id].spec.clone());
     let (surge, unavailable) = spec.strategy.allowance(SetKind::Deployment, desired);
     let new_set = history::find_newest(cluster, id);
-    let mut rollout = Rollout { cluster, id, desired, surge, unavailable, new_set };
+    let mut rollout = Rollout {
+        cluster,
+        id,
+        desired,
+        surge,
+        unavailable,
+        new_set,
+    };
     let before = rollout.deployment().status.clone();
     rollout.note_pause();
-    if spec.deadline.is_some() && new_set.is_some() && rollout.deployment().status.progressing.is_none() {
+    if spec.deadline.is_some()
+        && new_set.is_some()
+        && rollout.deployment().status.progressing.is_none()
+    {
         rollout.set_progress(Progress::Found);
     }
     if spec.paused || rollout.is_scaling_event() {
@@ -52,7 +62,11 @@ pub fn sync(cluster: &mut Cluster, id: SetId) {
         }
         rollout.update_counts();
     } else {
-        let resized = if spec.strategy == Strategy::Recreate { rollout.recreate() } else { rollout.roll() };
+        let resized = if spec.strategy == Strategy::Recreate {
+            rollout.recreate()
+        } else {
+            rollout.roll()
+        };
         if !resized && rollout.is_complete() {
             history::prune(rollout.cluster, id, rollout.new_set);
         }
@@ -76,7 +90,10 @@ impl Rollout<'_> {
     }
 
     fn sum(&self, of: impl Fn(&Set) -> u32) -> u32 {
-        self.deployment().versions.iter().fold(0, |sum, set| sum.saturating_add(of(&self.cluster[*set])))
+        self.deployment()
+            .versions
+            .iter()
+            .fold(0, |sum, set| sum.saturating_add(of(&self.cluster[*set])))
     }
 
     fn requested(&self) -> u32 {
@@ -103,7 +120,13 @@ impl Rollout<'_> {
         let restamped = std::mem::replace(&mut set.sized_for, stamp) != stamp;
         if from != to {
             set.generation += 1;
-            self.cluster.record(Fact::Resized { set: id, revision, from, to, why });
+            self.cluster.record(Fact::Resized {
+                set: id,
+                revision,
+                from,
+                to,
+                why,
+            });
             self.cluster.agenda.enqueue(id);
         }
         if from != to || restamped {

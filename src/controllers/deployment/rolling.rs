@@ -12,12 +12,17 @@ impl Rollout<'_> {
 
     /// Upstream: `NewRSNewReplicas`. Terminating pods take up no surge room.
     fn resize_new_set(&mut self, set: SetId) -> bool {
-        let (size, requested, desired) = (self.cluster[set].replicas, self.requested(), self.desired);
+        let (size, requested, desired) =
+            (self.cluster[set].replicas, self.requested(), self.desired);
         let to = (size + self.ceiling().saturating_sub(requested)).min(desired);
         let why = match size {
             _ if size > desired => Resize::AboveDesired,
             _ if size == requested => Resize::Alone,
-            _ => Resize::SurgeRoom { requested, desired, surge: self.surge },
+            _ => Resize::SurgeRoom {
+                requested,
+                desired,
+                surge: self.surge,
+            },
         };
         if to != size {
             self.resize(set, to, why);
@@ -29,7 +34,8 @@ impl Rollout<'_> {
     fn shrink_old_sets(&mut self, new_set: SetId) -> bool {
         let (new, requested) = (&self.cluster[new_set], self.requested());
         // Pods of the new set that are not available yet use up the budget as missing ones would.
-        let mut budget = (requested + new.status.available).saturating_sub(self.floor() + new.replicas);
+        let mut budget =
+            (requested + new.status.available).saturating_sub(self.floor() + new.replicas);
         if budget == 0 {
             return false;
         }
@@ -40,7 +46,9 @@ impl Rollout<'_> {
             }
             let (size, healthy) = (self.cluster[id].replicas, self.cluster[id].status.available);
             // Its status lags a resize, so nothing can be judged until it has synced.
-            let Some(unhealthy) = size.checked_sub(healthy) else { return false };
+            let Some(unhealthy) = size.checked_sub(healthy) else {
+                return false;
+            };
             let removed = unhealthy.min(budget);
             if removed > 0 {
                 self.resize(id, size - removed, Resize::Unhealthy { unhealthy });
@@ -48,7 +56,11 @@ impl Rollout<'_> {
             budget -= removed;
             available += healthy;
         }
-        let why = Resize::SpareAvailability { available, desired: self.desired, unavailable: self.unavailable };
+        let why = Resize::SpareAvailability {
+            available,
+            desired: self.desired,
+            unavailable: self.unavailable,
+        };
         let mut spare = available.saturating_sub(self.floor());
         for id in sets.iter().copied() {
             let size = self.cluster[id].replicas;

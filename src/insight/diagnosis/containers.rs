@@ -19,13 +19,23 @@ impl Case<'_> {
     }
 
     fn of_container(&self, pod: &Pod, state: &Container, spec: &ContainerSpec) -> Option<Finding> {
-        let (name, field, behaviour) =
-            (pod.short_name(), |key: &str| format!("{POD}.{}.{key}", spec.path), state.behaviour);
-        let logs =
-            Some(format!("kubectl logs {} -c {} --previous{}", pod.name(), spec.name, self.set.namespace_flag()));
-        let has_booted = state.started.is_some_and(|at| at + behaviour.boot <= self.now);
+        let (name, field, behaviour) = (
+            pod.short_name(),
+            |key: &str| format!("{POD}.{}.{key}", spec.path),
+            state.behaviour,
+        );
+        let logs = Some(format!(
+            "kubectl logs {} -c {} --previous{}",
+            pod.name(),
+            spec.name,
+            self.set.namespace_flag()
+        ));
+        let has_booted = state
+            .started
+            .is_some_and(|at| at + behaviour.boot <= self.now);
         let failed = state.last_exit.filter(|exit| {
-            (exit.code != 0 || exit.probed) && (state.phase != Phase::Done || !pod.template.spec.restarts_containers)
+            (exit.code != 0 || exit.probed)
+                && (state.phase != Phase::Done || !pod.template.spec.restarts_containers)
         });
         Some(match failed {
             _ if matches!(state.phase, Phase::PullFailed { .. }) => finding(
@@ -34,21 +44,34 @@ impl Case<'_> {
                 format!("{name} never starts: `{}` can't be pulled.", spec.image),
             )
             .at(field("image")),
-            Some(exit) if exit.probed && exit.at - exit.started <= behaviour.boot + behaviour.stop => {
+            Some(exit)
+                if exit.probed && exit.at - exit.started <= behaviour.boot + behaviour.stop =>
+            {
                 let cause = format!(
                     "{name} needs {} to boot, and its probe kills it before that, each time.",
                     spoken(behaviour.boot)
                 );
                 let patience = object([
                     ("periodSeconds", 5.into()),
-                    ("failureThreshold", (behaviour.boot / (5 * SECOND) + 3).into()),
+                    (
+                        "failureThreshold",
+                        (behaviour.boot / (5 * SECOND) + 3).into(),
+                    ),
                 ]);
-                let mut startup = Edit::probe(self.focus.doc(&self.analysis.run.scenario), "startupProbe", patience);
+                let mut startup = Edit::probe(
+                    self.focus.doc(&self.analysis.run.scenario),
+                    "startupProbe",
+                    patience,
+                );
                 if let Edit::Field(path, _) = &mut startup {
                     *path = field("startupProbe");
                 }
                 finding("probe-kill", "A probe kills the app while it boots", cause)
-                    .at(field(if spec.startup.is_some() { "startupProbe" } else { "livenessProbe" }))
+                    .at(field(if spec.startup.is_some() {
+                        "startupProbe"
+                    } else {
+                        "livenessProbe"
+                    }))
                     .offering([Candidate::edit(
                         "Add a startup probe that outlasts the boot",
                         Goal::Complete,
@@ -56,8 +79,14 @@ impl Case<'_> {
                     )])
             }
             Some(_) if spec.role == Role::Init => {
-                let cause = format!("The init container `{}` of {name} fails, so the app never starts.", spec.name);
-                Finding { command: logs, ..finding("init", "An init container fails", cause).at(field("name")) }
+                let cause = format!(
+                    "The init container `{}` of {name} fails, so the app never starts.",
+                    spec.name
+                );
+                Finding {
+                    command: logs,
+                    ..finding("init", "An init container fails", cause).at(field("name"))
+                }
             }
             Some(exit) => {
                 let how = if exit.out_of_memory {
@@ -78,7 +107,10 @@ impl Case<'_> {
                         .offering(self.airbag(exit.at - exit.started))
                 }
             }
-            None if state.phase == Phase::Running && has_booted && is_failing_readiness(state, pod) => {
+            None if state.phase == Phase::Running
+                && has_booted
+                && is_failing_readiness(state, pod) =>
+            {
                 match pod.lost_readiness.zip(state.started) {
                     Some((lost, started)) => finding(
                         "unready",
@@ -102,14 +134,20 @@ impl Case<'_> {
     fn airbag(&self, lasts: Millis) -> Vec<Candidate> {
         let seconds = (lasts.min(3000 * SECOND) / SECOND / 5 * 5 + 5) as u32;
         let edit = Edit::Turn(Knob::MinReadySeconds, Amount::Pods(seconds));
-        vec![Candidate::edit(&format!("Catch it with minReadySeconds {seconds}"), Goal::Contain, vec![edit])]
+        vec![Candidate::edit(
+            &format!("Catch it with minReadySeconds {seconds}"),
+            Goal::Contain,
+            vec![edit],
+        )]
     }
 }
 
 /// Not merely waiting for the probe's next tick.
 fn is_failing_readiness(state: &Container, pod: &Pod) -> bool {
-    let is_faulty = matches!(state.behaviour.fault, Fault::NeverReady | Fault::Unready | Fault::Flapping)
-        && state.forced_readiness.is_none();
+    let is_faulty = matches!(
+        state.behaviour.fault,
+        Fault::NeverReady | Fault::Unready | Fault::Flapping
+    ) && state.forced_readiness.is_none();
     let has_turned = state.behaviour.fault == Fault::NeverReady || pod.lost_readiness.is_some();
     state.forced_readiness == Some(false) && !state.readiness.passing || is_faulty && has_turned
 }

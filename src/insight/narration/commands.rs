@@ -11,50 +11,100 @@ impl Teller<'_> {
     pub(super) fn command(&self, line: usize, intent: Intent) -> Sentence {
         let run = self.story.run();
         let out = &run.lines[line].out;
-        let text = clipped(run.statements[line].text.lines().next().unwrap_or_default(), 120);
-        let is_deletion = |fact: &&Fact| matches!(fact, Fact::Pod { event: PodEvent::Deleted { .. }, .. });
+        let text = clipped(
+            run.statements[line].text.lines().next().unwrap_or_default(),
+            120,
+        );
+        let is_deletion = |fact: &&Fact| {
+            matches!(
+                fact,
+                Fact::Pod {
+                    event: PodEvent::Deleted { .. },
+                    ..
+                }
+            )
+        };
         let deleted = self.caused().filter(is_deletion).count() as u32;
-        let effects = self.caused().filter_map(|fact| self.effect(fact, intent, deleted));
+        let effects = self
+            .caused()
+            .filter_map(|fact| self.effect(fact, intent, deleted));
         let mut sentence = match effects.min_by_key(|(rank, _)| *rank) {
-            _ if out.skipped => {
-                say("skipped", "A line is skipped".into(), "", "The pod that it names does not exist in this run.")
-            }
-            None if out.exit != 0 => {
-                say("error", "A command fails".into(), "", out.stderr.lines().next().unwrap_or("It printed nothing."))
-                    .toned(Tone::Bad)
-            }
+            _ if out.skipped => say(
+                "skipped",
+                "A line is skipped".into(),
+                "",
+                "The pod that it names does not exist in this run.",
+            ),
+            None if out.exit != 0 => say(
+                "error",
+                "A command fails".into(),
+                "",
+                out.stderr.lines().next().unwrap_or("It printed nothing."),
+            )
+            .toned(Tone::Bad),
             Some((_, sentence)) => sentence,
-            None => say("command", "You change the cluster".into(), "", out.stdout.lines().next().unwrap_or_default()),
+            None => say(
+                "command",
+                "You change the cluster".into(),
+                "",
+                out.stdout.lines().next().unwrap_or_default(),
+            ),
         };
         let touched = self.caused().find_map(|fact| match *fact {
             Fact::Pod { pod, .. } | Fact::Relabelled { pod, .. } => Some(self.cluster[pod].name()),
             _ => None,
         });
         // A pod's name says more than the `$(sim pod …)` that found it.
-        let around = text.split_once("$(sim pod").and_then(|(before, rest)| Some((before, rest.split_once(')')?.1)));
-        sentence.brief =
-            around.zip(touched).map_or(text.clone(), |((before, after), name)| [before, &name, after].concat());
+        let around = text
+            .split_once("$(sim pod")
+            .and_then(|(before, rest)| Some((before, rest.split_once(')')?.1)));
+        sentence.brief = around
+            .zip(touched)
+            .map_or(text.clone(), |((before, after), name)| {
+                [before, &name, after].concat()
+            });
         sentence.by("You")
     }
 
     /// What the line did directly.
     fn caused(&self) -> impl Iterator<Item = &Fact> {
         let tick = self.story.run().journal[self.index].tick;
-        self.following().take_while(move |entry| entry.tick == tick).map(|entry| &entry.fact)
+        self.following()
+            .take_while(move |entry| entry.tick == tick)
+            .map(|entry| &entry.fact)
     }
 
     /// The lowest rank is the one to tell. `deleted` counts the pods that the whole line deleted.
     fn effect(&self, fact: &Fact, intent: Intent, deleted: u32) -> Option<(u8, Sentence)> {
-        let tell = |rank, title: String, detail: &str| Some((rank, say("command", title, "", detail)));
+        let tell =
+            |rank, title: String, detail: &str| Some((rank, say("command", title, "", detail)));
         match fact {
-            Fact::Wrote { set: Some(set), change, doc, .. } => {
+            Fact::Wrote {
+                set: Some(set),
+                change,
+                doc,
+                ..
+            } => {
                 let elsewhere = u8::from(!self.story.stage.contains(set));
-                let rank = if matches!(change, Change::Unchanged | Change::Settings) { 4 } else { 0 };
-                Some((rank + elsewhere, self.workload_write(*set, *change, doc, intent)))
+                let rank = if matches!(change, Change::Unchanged | Change::Settings) {
+                    4
+                } else {
+                    0
+                };
+                Some((
+                    rank + elsewhere,
+                    self.workload_write(*set, *change, doc, intent),
+                ))
             }
-            Fact::Wrote { object, change, doc, .. } => {
-                Some((if *change == Change::Unchanged { 6 } else { 3 }, self.other_write(*object, *change, doc)))
-            }
+            Fact::Wrote {
+                object,
+                change,
+                doc,
+                ..
+            } => Some((
+                if *change == Change::Unchanged { 6 } else { 3 },
+                self.other_write(*object, *change, doc),
+            )),
             Fact::Pod { pod, event } => {
                 let name = self.cluster[*pod].short_name();
                 match event {
@@ -76,9 +126,11 @@ impl Teller<'_> {
                         format!("You crash pod {name}"),
                         "The kubelet restarts the container inside the same pod. No controller is involved.",
                     ),
-                    PodEvent::Created { .. } => {
-                        tell(2, format!("You create pod {name}"), "It has no owner, so nothing replaces it if it goes.")
-                    }
+                    PodEvent::Created { .. } => tell(
+                        2,
+                        format!("You create pod {name}"),
+                        "It has no owner, so nothing replaces it if it goes.",
+                    ),
                     _ => None,
                 }
             }
@@ -87,7 +139,10 @@ impl Teller<'_> {
                 format!("You relabel pod {}", self.cluster[*pod].short_name()),
                 "Labels decide which ReplicaSet counts it and which Service sends it requests.",
             ),
-            Fact::Node { node, event: NodeEvent::Lost } => tell(
+            Fact::Node {
+                node,
+                event: NodeEvent::Lost,
+            } => tell(
                 2,
                 format!("{} dies", self.cluster[*node].name),
                 "Kubernetes does not know yet. For 50 s its pods still count as Ready, and still get requests.",
@@ -97,9 +152,15 @@ impl Teller<'_> {
                 format!("{} comes back", self.cluster[*node].name),
                 "Its kubelet reports in, and finishes off the pods that were deleted meanwhile.",
             ),
-            Fact::Load { workload, millicores } => tell(
+            Fact::Load {
+                workload,
+                millicores,
+            } => tell(
                 2,
-                format!("The load on {} becomes {millicores}m CPU", self.cluster[*workload].name),
+                format!(
+                    "The load on {} becomes {millicores}m CPU",
+                    self.cluster[*workload].name
+                ),
                 "Its ready pods share the load. An autoscaler looks every 15 s.",
             ),
             _ => None,
@@ -108,19 +169,28 @@ impl Teller<'_> {
 
     /// What the object said before this line wrote it.
     fn earlier(&self, wanted: ObjectId) -> &Value {
-        let earlier = self.story.run().journal[..self.index].iter().rev().find_map(|entry| match &entry.fact {
-            Fact::Wrote { object, doc, .. } if *object == wanted => Some(&**doc),
-            _ => None,
-        });
+        let earlier = self.story.run().journal[..self.index]
+            .iter()
+            .rev()
+            .find_map(|entry| match &entry.fact {
+                Fact::Wrote { object, doc, .. } if *object == wanted => Some(&**doc),
+                _ => None,
+            });
         earlier.unwrap_or(&Value::Null)
     }
 
     fn workload_write(&self, id: SetId, change: Change, doc: &Value, intent: Intent) -> Sentence {
-        let (set, tell) = (&self.cluster[id], |title: String, detail: &str| say("command", title, "", detail));
+        let (set, tell) = (&self.cluster[id], |title: String, detail: &str| {
+            say("command", title, "", detail)
+        });
         let (name, kind, image) = (&set.name, set.kind.name(), doc.at(APP).text("image"));
-        let no_rollout = "Only a change under `spec.template` starts a rollout, and the template is the same.";
+        let no_rollout =
+            "Only a change under `spec.template` starts a rollout, and the template is the same.";
         match change {
-            Change::Created => tell(format!("You create {kind} {name}"), &format!("It asks for pods of `{image}`.")),
+            Change::Created => tell(
+                format!("You create {kind} {name}"),
+                &format!("It asks for pods of `{image}`."),
+            ),
             Change::Template => {
                 let title = match () {
                     _ if intent == Intent::Undo => format!("You roll {name} back to {image}"),
@@ -161,7 +231,11 @@ impl Teller<'_> {
                 } else {
                     "Scaling makes no new revision."
                 };
-                tell(format!("You scale {name} from {from} to {}", count(to, "pod")), cause).citing("spec.replicas")
+                tell(
+                    format!("You scale {name} from {from} to {}", count(to, "pod")),
+                    cause,
+                )
+                .citing("spec.replicas")
             }
             Change::Paused => tell(
                 format!("You pause {name}"),
@@ -171,11 +245,15 @@ impl Teller<'_> {
                 format!("You resume {name}"),
                 "The rollout goes on from where it stood, and the deadline starts afresh.",
             ),
-            Change::Settings => tell(format!("You change {name}, but not its pod template"), no_rollout),
+            Change::Settings => tell(
+                format!("You change {name}, but not its pod template"),
+                no_rollout,
+            ),
             Change::Unchanged => tell(format!("Nothing changes in {name}"), no_rollout),
-            Change::Deleted => {
-                tell(format!("You delete {kind} {name}"), "The garbage collector deletes everything that it owns.")
-            }
+            Change::Deleted => tell(
+                format!("You delete {kind} {name}"),
+                "The garbage collector deletes everything that it owns.",
+            ),
             Change::Orphaned => tell(
                 format!("You delete {kind} {name}, but not what it owns"),
                 "What it owned runs on without an owner, until something with a matching selector adopts it.",
@@ -184,7 +262,10 @@ impl Teller<'_> {
     }
 
     fn other_write(&self, id: ObjectId, change: Change, doc: &Value) -> Sentence {
-        let (object, selector) = (&self.cluster[id], doc.labels("spec.selector").pairs().join(","));
+        let (object, selector) = (
+            &self.cluster[id],
+            doc.labels("spec.selector").pairs().join(","),
+        );
         let verb = match change {
             Change::Created => "create",
             Change::Deleted | Change::Orphaned => "delete",
@@ -201,6 +282,11 @@ impl Teller<'_> {
             "PodDisruptionBudget" => "It restrains evictions, such as a drain's. It does not slow a rollout.".to_owned(),
             _ => "No pod template changed, so no rollout starts.".to_owned(),
         };
-        say("command", format!("You {verb} {} {}", object.kind.name, object.name), "", detail)
+        say(
+            "command",
+            format!("You {verb} {} {}", object.kind.name, object.name),
+            "",
+            detail,
+        )
     }
 }

@@ -13,12 +13,27 @@ impl Teller<'_> {
         let cluster = self.cluster;
         let actor = |set: &SetId| format!("{} controller", cluster[*set].kind.name());
         match fact {
-            Fact::Resized { set, revision, from, to, why } => {
-                Sentence { version: Some(*set), ..self.resized(*set, *revision, *from, *to, *why) }
-                    .by("Deployment controller")
+            Fact::Resized {
+                set,
+                revision,
+                from,
+                to,
+                why,
+            } => Sentence {
+                version: Some(*set),
+                ..self.resized(*set, *revision, *from, *to, *why)
             }
-            Fact::Revised { workload, version, revision, was } => {
-                let (name, image) = (self.revision(*version, *revision), cluster[*version].template.image());
+            .by("Deployment controller"),
+            Fact::Revised {
+                workload,
+                version,
+                revision,
+                was,
+            } => {
+                let (name, image) = (
+                    self.revision(*version, *revision),
+                    cluster[*version].template.image(),
+                );
                 let sentence = match was {
                     Some(was) => say(
                         "revision",
@@ -42,13 +57,25 @@ impl Teller<'_> {
                         "A ControllerRevision keeps the template, so that `kubectl rollout undo` can bring it back.",
                     ),
                 };
-                Sentence { version: Some(*version), ..sentence }.by(&actor(workload))
+                Sentence {
+                    version: Some(*version),
+                    ..sentence
+                }
+                .by(&actor(workload))
             }
-            Fact::Waiting { workload, why } => waiting(cluster, *workload, *why).by(&actor(workload)),
-            Fact::Completed { workload, replicas, revision }
-                if self.was_only_scaled(*workload, *revision, *replicas) =>
-            {
-                let title = format!("{} has its {}", cluster[*workload].name, count(*replicas, "pod"));
+            Fact::Waiting { workload, why } => {
+                waiting(cluster, *workload, *why).by(&actor(workload))
+            }
+            Fact::Completed {
+                workload,
+                replicas,
+                revision,
+            } if self.was_only_scaled(*workload, *revision, *replicas) => {
+                let title = format!(
+                    "{} has its {}",
+                    cluster[*workload].name,
+                    count(*replicas, "pod")
+                );
                 say(
                     "complete",
                     title,
@@ -58,7 +85,9 @@ impl Teller<'_> {
                 .toned(Tone::Good)
                 .by(&actor(workload))
             }
-            Fact::Completed { workload, replicas, .. } => {
+            Fact::Completed {
+                workload, replicas, ..
+            } => {
                 let title = if self.story.stage.len() > 1 {
                     format!("The rollout of {} is complete", cluster[*workload].name)
                 } else {
@@ -68,20 +97,34 @@ impl Teller<'_> {
                     "{} up to date and available, and no old pod is wanted. Kubernetes now stops judging this version.",
                     are(*replicas)
                 );
-                say("complete", title, format!("{replicas} of {replicas} updated and available"), detail)
-                    .toned(Tone::Good)
-                    .by(&actor(workload))
+                say(
+                    "complete",
+                    title,
+                    format!("{replicas} of {replicas} updated and available"),
+                    detail,
+                )
+                .toned(Tone::Good)
+                .by(&actor(workload))
             }
             Fact::TimedOut { seconds, .. } => {
                 let detail = format!(
                     "Nothing has progressed for {seconds} s, so the condition Progressing turns False. That is only a report: nothing is rolled back, and the controller keeps trying."
                 );
-                say("deadline", "The progress deadline passes".into(), "ProgressDeadlineExceeded", detail)
-                    .citing("spec.progressDeadlineSeconds")
-                    .toned(Tone::Bad)
-                    .by("Deployment controller")
+                say(
+                    "deadline",
+                    "The progress deadline passes".into(),
+                    "ProgressDeadlineExceeded",
+                    detail,
+                )
+                .citing("spec.progressDeadlineSeconds")
+                .toned(Tone::Bad)
+                .by("Deployment controller")
             }
-            Fact::Pruned { version, revision, limit } => {
+            Fact::Pruned {
+                version,
+                revision,
+                limit,
+            } => {
                 let detail = format!(
                     "`revisionHistoryLimit` keeps {}. You can no longer roll back to this one.",
                     count(*limit, "old revision")
@@ -95,12 +138,20 @@ impl Teller<'_> {
                 .citing("spec.revisionHistoryLimit")
                 .by("Garbage collector")
             }
-            Fact::CreateRefused { set, refusal, retry, attempt } => {
+            Fact::CreateRefused {
+                set,
+                refusal,
+                retry,
+                attempt,
+            } => {
                 let message = crate::kubectl::print::causes::refusal(refusal);
                 let again = if *attempt == 1 {
                     "It retries, waiting twice as long each time".to_owned()
                 } else {
-                    format!("The next try is in {}, even if room appears sooner", spoken(*retry))
+                    format!(
+                        "The next try is in {}, even if room appears sooner",
+                        spoken(*retry)
+                    )
                 };
                 say(
                     "refused",
@@ -111,15 +162,27 @@ impl Teller<'_> {
                 .toned(Tone::Bad)
                 .by(&actor(set))
             }
-            Fact::Autoscaled { workload, from, to, utilisation, target, .. } => {
-                let brief = utilisation
-                    .map_or("outside its bounds".to_owned(), |percent| format!("CPU at {percent}%, target {target}%"));
+            Fact::Autoscaled {
+                workload,
+                from,
+                to,
+                utilisation,
+                target,
+                ..
+            } => {
+                let brief = utilisation.map_or("outside its bounds".to_owned(), |percent| {
+                    format!("CPU at {percent}%, target {target}%")
+                });
                 let detail = format!(
                     "It writes `replicas`, as `kubectl scale` would: {brief}. It scales down only to the highest count that it wanted in its stabilisation window."
                 );
                 say(
                     "autoscale",
-                    format!("The autoscaler takes {} from {from} to {}", cluster[*workload].name, count(*to, "pod")),
+                    format!(
+                        "The autoscaler takes {} from {from} to {}",
+                        cluster[*workload].name,
+                        count(*to, "pod")
+                    ),
                     brief,
                     detail,
                 )
@@ -141,27 +204,49 @@ impl Teller<'_> {
     }
 
     fn resized(&self, set: SetId, revision: u32, from: u32, to: u32, why: Resize) -> Sentence {
-        let (name, path) = (self.revision(set, revision), |knob: Knob| knob.path(SetKind::Deployment));
+        let (name, path) = (self.revision(set, revision), |knob: Knob| {
+            knob.path(SetKind::Deployment)
+        });
         let is_new = matches!(self.story.run().journal[self.index - 1].fact, Fact::Revised { version, was: None, .. } if version == set);
         let (kind, title) = match to > from {
-            true if is_new => ("grow", format!("{name} is created with {}", count(to, "pod"))),
+            true if is_new => (
+                "grow",
+                format!("{name} is created with {}", count(to, "pod")),
+            ),
             true => ("grow", format!("{name} grows from {from} to {to}")),
             false => ("shrink", format!("{name} shrinks from {from} to {to}")),
         };
         let mut sentence = match why {
-            Resize::SurgeRoom { requested, desired, surge } => {
+            Resize::SurgeRoom {
+                requested,
+                desired,
+                surge,
+            } => {
                 let ceiling = desired + surge;
-                let leaving = if is_new { "" } else { " Terminating pods don't count." };
+                let leaving = if is_new {
+                    ""
+                } else {
+                    " Terminating pods don't count."
+                };
                 let detail = format!(
                     "{} requested and {} allowed ({desired} `replicas` + {surge} `maxSurge`), so there is room for {} more.{leaving}",
                     are(requested),
                     are(ceiling),
                     to - from
                 );
-                say(kind, title, format!("{requested} requested, {ceiling} allowed"), detail)
-                    .citing(path(Knob::MaxSurge))
+                say(
+                    kind,
+                    title,
+                    format!("{requested} requested, {ceiling} allowed"),
+                    detail,
+                )
+                .citing(path(Knob::MaxSurge))
             }
-            Resize::SpareAvailability { available, desired, unavailable } => {
+            Resize::SpareAvailability {
+                available,
+                desired,
+                unavailable,
+            } => {
                 let floor = desired - unavailable;
                 let detail = format!(
                     "{} available and {} required ({desired} `replicas` − {unavailable} `maxUnavailable`), so {} may go.",
@@ -169,8 +254,13 @@ impl Teller<'_> {
                     are(floor),
                     from - to
                 );
-                say(kind, title, format!("{available} available, {floor} required"), detail)
-                    .citing(path(Knob::MaxUnavailable))
+                say(
+                    kind,
+                    title,
+                    format!("{available} available, {floor} required"),
+                    detail,
+                )
+                .citing(path(Knob::MaxUnavailable))
             }
             Resize::Unhealthy { unhealthy } => say(
                 kind,
@@ -192,7 +282,9 @@ impl Teller<'_> {
                 kind,
                 title,
                 format!("replicas is {to}"),
-                format!("No other ReplicaSet shares the count, so it goes straight to `replicas`: {to}."),
+                format!(
+                    "No other ReplicaSet shares the count, so it goes straight to `replicas`: {to}."
+                ),
             )
             .citing("spec.replicas"),
             Resize::NewSetSaturated => say(
@@ -201,10 +293,13 @@ impl Teller<'_> {
                 "the new revision is full",
                 "The new ReplicaSet already has every pod available, so the old ones are not needed.",
             ),
-            Resize::RecreateStop => {
-                say(kind, title, "Recreate", format!("Recreate stops all {from} old pods before it starts a new one."))
-                    .citing("spec.strategy.type")
-            }
+            Resize::RecreateStop => say(
+                kind,
+                title,
+                "Recreate",
+                format!("Recreate stops all {from} old pods before it starts a new one."),
+            )
+            .citing("spec.strategy.type"),
             Resize::RecreateStart => say(
                 kind,
                 title,
@@ -214,11 +309,14 @@ impl Teller<'_> {
             .citing("spec.strategy.type"),
         };
         let first_victim = self.following().find_map(|entry| match entry.fact {
-            Fact::Pod { pod, event: PodEvent::Deleted { by, why: Removal::Ranked(rank) } }
-                if by == Some(set) && to < from =>
-            {
-                Some((pod, rank))
-            }
+            Fact::Pod {
+                pod,
+                event:
+                    PodEvent::Deleted {
+                        by,
+                        why: Removal::Ranked(rank),
+                    },
+            } if by == Some(set) && to < from => Some((pod, rank)),
             _ => None,
         });
         if let Some((pod, rank)) = first_victim.filter(|(_, rank)| *rank != Rank::All) {
@@ -240,7 +338,10 @@ pub(super) fn ranked(cluster: &Cluster, rank: Rank) -> String {
         Rank::NotReady => "it is not Ready".to_owned(),
         Rank::Cost(cost) => format!("its `pod-deletion-cost`, {cost}, is the lowest"),
         Rank::CrowdedNode { node, pods } => {
-            format!("{} is the most crowded, with {pods} of this workload's pods", cluster[node].name)
+            format!(
+                "{} is the most crowded, with {pods} of this workload's pods",
+                cluster[node].name
+            )
         }
         Rank::ReadyLatest => "it has been Ready for the shortest time".to_owned(),
         Rank::Restarts(restarts) => format!("it has restarted most: {}", count(restarts, "time")),
@@ -250,10 +351,16 @@ pub(super) fn ranked(cluster: &Cluster, rank: Rank) -> String {
 }
 
 pub fn waiting(cluster: &Cluster, workload: SetId, why: Wait) -> Sentence {
-    let (set, wait) = (&cluster[workload], |title: &str, brief: String, detail: String| {
-        say("wait", title.to_owned(), brief, detail).toned(Tone::Waiting)
-    });
-    let (surge, unavailable) = (Knob::MaxSurge.path(set.kind), Knob::MaxUnavailable.path(set.kind));
+    let (set, wait) = (
+        &cluster[workload],
+        |title: &str, brief: String, detail: String| {
+            say("wait", title.to_owned(), brief, detail).toned(Tone::Waiting)
+        },
+    );
+    let (surge, unavailable) = (
+        Knob::MaxSurge.path(set.kind),
+        Knob::MaxUnavailable.path(set.kind),
+    );
     match why {
         Wait::Budgets { available, floor, requested, ceiling } => {
             let old = if available > floor { format!("{available} available") } else { format!("No old pod may go: {available} available, {floor} required") };

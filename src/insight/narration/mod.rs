@@ -36,8 +36,19 @@ pub enum Tone {
     Bad,
 }
 
-fn say(kind: &'static str, title: String, brief: impl Into<String>, detail: impl Into<String>) -> Sentence {
-    Sentence { kind, title, brief: brief.into(), detail: detail.into(), ..Sentence::default() }
+fn say(
+    kind: &'static str,
+    title: String,
+    brief: impl Into<String>,
+    detail: impl Into<String>,
+) -> Sentence {
+    Sentence {
+        kind,
+        title,
+        brief: brief.into(),
+        detail: detail.into(),
+        ..Sentence::default()
+    }
 }
 
 impl Sentence {
@@ -69,7 +80,12 @@ struct Teller<'a> {
 impl Story {
     pub fn sentence(&self, step: usize) -> Sentence {
         let step = self.steps[step.min(self.steps.len() - 1)];
-        let teller = |index| Teller { story: self, cluster: self.run().cluster(), index, pods: step.pods };
+        let teller = |index| Teller {
+            story: self,
+            cluster: self.run().cluster(),
+            index,
+            pods: step.pods,
+        };
         let mut sentence = match step.source {
             Source::Start => self.opening(),
             Source::Traffic(fate, mirrored) => requests::step(self, step.at, fate, mirrored),
@@ -88,7 +104,11 @@ impl Story {
 
     fn opening(&self) -> Sentence {
         let cluster = &self.run().start().cluster;
-        let sets: Vec<_> = self.stage.iter().filter_map(|set| cluster.sets.get(set.index())).collect();
+        let sets: Vec<_> = self
+            .stage
+            .iter()
+            .filter_map(|set| cluster.sets.get(set.index()))
+            .collect();
         let runs = |set: &&crate::cluster::Set| {
             format!(
                 "{} {} runs {} of {}",
@@ -98,11 +118,16 @@ impl Story {
                 set.template.image()
             )
         };
-        let (available, wanted) = sets
-            .iter()
-            .fold((0, 0), |(available, wanted), set| (available + set.tally.available, wanted + set.replicas));
+        let (available, wanted) = sets.iter().fold((0, 0), |(available, wanted), set| {
+            (available + set.tally.available, wanted + set.replicas)
+        });
         match sets.as_slice() {
-            [] => say("start", "The cluster has no workload yet".into(), "", "The script starts from nothing."),
+            [] => say(
+                "start",
+                "The cluster has no workload yet".into(),
+                "",
+                "The script starts from nothing.",
+            ),
             _ => {
                 let brief = format!("{available} of {wanted} available");
                 say(
@@ -120,25 +145,37 @@ impl Story {
 impl Teller<'_> {
     /// `Revision 2`, with its workload's name when several share the stage.
     fn revision(&self, version: SetId, revision: u32) -> String {
-        match self.cluster[version].origin.filter(|_| self.story.stage.len() > 1) {
-            Some((workload, _)) => format!("Revision {revision} of {}", self.cluster[workload].name),
+        match self.cluster[version]
+            .origin
+            .filter(|_| self.story.stage.len() > 1)
+        {
+            Some((workload, _)) => {
+                format!("Revision {revision} of {}", self.cluster[workload].name)
+            }
             None => format!("Revision {revision}"),
         }
     }
 
     fn was_only_scaled(&self, id: SetId, now: u32, size: u32) -> bool {
-        let earlier = self.story.run().journal[..self.index].iter().rev().find_map(|entry| match entry.fact {
-            Fact::Completed { workload, revision, replicas } if workload == id => {
-                Some(revision == now && replicas != size)
-            }
-            _ => None,
-        });
+        let earlier = self.story.run().journal[..self.index]
+            .iter()
+            .rev()
+            .find_map(|entry| match entry.fact {
+                Fact::Completed {
+                    workload,
+                    revision,
+                    replicas,
+                } if workload == id => Some(revision == now && replicas != size),
+                _ => None,
+            });
         earlier == Some(true) || self.cluster[id].kind == crate::api::SetKind::ReplicaSet
     }
 
     /// The facts that follow this one at the same instant.
     fn following(&self) -> impl Iterator<Item = &crate::model::Entry> {
         let journal = &self.story.run().journal;
-        journal[self.index + 1..].iter().take_while(|entry| entry.at == journal[self.index].at)
+        journal[self.index + 1..]
+            .iter()
+            .take_while(|entry| entry.at == journal[self.index].at)
     }
 }

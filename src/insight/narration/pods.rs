@@ -12,11 +12,18 @@ use crate::scenario::{Knob, POD};
 impl Teller<'_> {
     /// `x7k2p is Ready` or `3 pods are Ready`, from `is Ready|are Ready`.
     fn subject(&self, id: PodId, verbs: &str) -> String {
-        let ((one, many), pod) = (verbs.split_once('|').unwrap_or((verbs, verbs)), &self.cluster[id]);
+        let ((one, many), pod) = (
+            verbs.split_once('|').unwrap_or((verbs, verbs)),
+            &self.cluster[id],
+        );
         if self.pods > 1 && pod.birth.is_none() {
             format!("{} {many}", count(self.pods, "pod"))
         } else if self.pods > 1 {
-            format!("{} of {} {many}", count(self.pods, "pod"), pod.template.tag())
+            format!(
+                "{} of {} {many}",
+                count(self.pods, "pod"),
+                pod.template.tag()
+            )
         } else {
             format!("{} {one}", pod.short_name())
         }
@@ -25,9 +32,14 @@ impl Teller<'_> {
     pub(super) fn pod(&self, id: PodId, event: &PodEvent) -> Sentence {
         let (cluster, pod) = (self.cluster, &self.cluster[id]);
         let (spec, it) = (&pod.template.spec, |verbs: &str| self.subject(id, verbs));
-        let container =
-            |index: &u8| (&spec.containers[usize::from(*index)], pod.containers[usize::from(*index)].behaviour);
-        let field = |index: usize, key: &str| format!("{POD}.{}.{key}", spec.containers[index].path);
+        let container = |index: &u8| {
+            (
+                &spec.containers[usize::from(*index)],
+                pod.containers[usize::from(*index)].behaviour,
+            )
+        };
+        let field =
+            |index: usize, key: &str| format!("{POD}.{}.{key}", spec.containers[index].path);
         let bad = |sentence: Sentence| sentence.toned(Tone::Bad).by("Kubelet");
         let sentence = match event {
             PodEvent::Created { by, .. } => self.created(id, by.map(|set| cluster[set].kind)),
@@ -250,8 +262,16 @@ impl Teller<'_> {
             }
             PodEvent::Scheduled(_) => Sentence::default(),
         };
-        let detail = if self.pods > 1 { of_each(&sentence.detail) } else { sentence.detail };
-        Sentence { version: pod.birth.map(|(version, _)| version), detail, ..sentence }
+        let detail = if self.pods > 1 {
+            of_each(&sentence.detail)
+        } else {
+            sentence.detail
+        };
+        Sentence {
+            version: pod.birth.map(|(version, _)| version),
+            detail,
+            ..sentence
+        }
     }
 
     fn created(&self, id: PodId, by: Option<SetKind>) -> Sentence {
@@ -269,12 +289,24 @@ impl Teller<'_> {
                 "Its ReplicaSet has fewer active pods than it wants. Pods that are terminating don't count.".to_owned()
             }
         };
-        say("create", self.subject(id, "is created|are created"), pod.template.image(), detail)
-            .by(&format!("{} controller", by.map_or("No", SetKind::name)))
+        say(
+            "create",
+            self.subject(id, "is created|are created"),
+            pod.template.image(),
+            detail,
+        )
+        .by(&format!("{} controller", by.map_or("No", SetKind::name)))
     }
 
     fn deleted(&self, id: PodId, why: Removal) -> Sentence {
-        let tell = |brief: &str, detail: &str| say("delete", self.subject(id, "is deleted|are deleted"), brief, detail);
+        let tell = |brief: &str, detail: &str| {
+            say(
+                "delete",
+                self.subject(id, "is deleted|are deleted"),
+                brief,
+                detail,
+            )
+        };
         match why {
             Removal::Ranked(rank) => tell("too many pods", &format!("Its ReplicaSet has more pods than it wants, and this one goes first because {}.", ranked(self.cluster, rank))),
             Removal::ByHand | Removal::OwnerDeleted | Removal::NodeDeleted => tell("by request", "It was deleted directly, or along with its owner or its node."),
@@ -302,6 +334,11 @@ fn of_each(detail: &str) -> String {
         ("Until that passes it ", "Until that passes, a pod "),
         ("The pod ", "Each pod "),
     ];
-    let first = OPENINGS.into_iter().filter_map(|(one, each)| Some((detail.find(one)?, one, each))).min();
-    first.map_or(detail.to_owned(), |(_, one, each)| detail.replacen(one, each, 1))
+    let first = OPENINGS
+        .into_iter()
+        .filter_map(|(one, each)| Some((detail.find(one)?, one, each)))
+        .min();
+    first.map_or(detail.to_owned(), |(_, one, each)| {
+        detail.replacen(one, each, 1)
+    })
 }

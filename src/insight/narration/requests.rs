@@ -50,7 +50,9 @@ pub fn client_sees(front: &Front, fate: Fate) -> &'static str {
     match (fate, matches!(front.gate, Gate::Route { .. })) {
         (Fate::Error, _) => "The client sees the app's own 500.",
         (Fate::NoEndpoint, true) => "The client sees 503 Service Unavailable.",
-        (Fate::Lost(App::Hung | App::Unreachable), true) => "The client sees 504 after a long wait.",
+        (Fate::Lost(App::Hung | App::Unreachable), true) => {
+            "The client sees 504 after a long wait."
+        }
         (Fate::Lost(App::Hung | App::Unreachable), false) => "The client's request times out.",
         (_, true) => "The client sees 502 or 503, unless the proxy retries.",
         (_, false) => "The client sees a refused connection.",
@@ -58,14 +60,24 @@ pub fn client_sees(front: &Front, fate: Fate) -> &'static str {
 }
 
 pub(super) fn routed(story: &Story, at: Millis) -> Sentence {
-    let Some(flow) = story.flow() else { return Sentence::default() };
+    let Some(flow) = story.flow() else {
+        return Sentence::default();
+    };
     let traffic = &story.run().scenario.traffic;
     let share = |((mirrored, version), rate): (&(bool, SetId), &f64)| {
-        let (percent, tag) =
-            ((rate * 100.0 / traffic.rate()).round_ties_even() as u32, story.run().cluster()[*version].template.tag());
-        format!("{}{percent}% to {tag}", if *mirrored { "a copy of " } else { "" })
+        let (percent, tag) = (
+            (rate * 100.0 / traffic.rate()).round_ties_even() as u32,
+            story.run().cluster()[*version].template.tag(),
+        );
+        format!(
+            "{}{percent}% to {tag}",
+            if *mirrored { "a copy of " } else { "" }
+        )
     };
-    let (shares, delay) = (flow.split(at).iter().map(share).collect::<Vec<_>>(), spoken(traffic.delay()));
+    let (shares, delay) = (
+        flow.split(at).iter().map(share).collect::<Vec<_>>(),
+        spoken(traffic.delay()),
+    );
     say(
         "routed",
         format!("Requests now go {}", shares.join(" and ")),
@@ -78,7 +90,9 @@ pub(super) fn routed(story: &Story, at: Millis) -> Sentence {
 }
 
 pub(super) fn step(story: &Story, at: Millis, fate: Fate, mirrored: bool) -> Sentence {
-    let Some(flow) = story.flow() else { return Sentence::default() };
+    let Some(flow) = story.flow() else {
+        return Sentence::default();
+    };
     let rate: f64 = flow
         .at(at)
         .iter()
@@ -98,11 +112,27 @@ pub(super) fn step(story: &Story, at: Millis, fate: Fate, mirrored: bool) -> Sen
         ),
         false => {
             let is_alone = story.analysis.workloads.len() == 1;
-            let title =
-                if is_alone { "Requests fail".to_owned() } else { format!("Requests to {} fail", flow.front.name) };
-            say("failure", title, &brief, format!("{brief}. {why} {}", client_sees(&flow.front, fate))).toned(Tone::Bad)
+            let title = if is_alone {
+                "Requests fail".to_owned()
+            } else {
+                format!("Requests to {} fail", flow.front.name)
+            };
+            say(
+                "failure",
+                title,
+                &brief,
+                format!("{brief}. {why} {}", client_sees(&flow.front, fate)),
+            )
+            .toned(Tone::Bad)
         }
     }
-    .citing(format!("{APP}.{}", if fate == Fate::Lost(App::Booting) { "readinessProbe" } else { "lifecycle" }))
+    .citing(format!(
+        "{APP}.{}",
+        if fate == Fate::Lost(App::Booting) {
+            "readinessProbe"
+        } else {
+            "lifecycle"
+        }
+    ))
     .by(&flow.front.title())
 }

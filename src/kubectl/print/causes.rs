@@ -9,24 +9,41 @@ use std::collections::BTreeMap;
 pub fn refusal(PodRefusal { pod, cause }: &PodRefusal) -> String {
     let cause = match cause {
         RefusalCause::NameTaken => return format!("pods \"{pod}\" already exists"),
-        RefusalCause::TooManyPods => format!("over the playground's limit of {} pods at once", limits::LIVE_PODS),
+        RefusalCause::TooManyPods => format!(
+            "over the playground's limit of {} pods at once",
+            limits::LIVE_PODS
+        ),
         RefusalCause::MissingServiceAccount { namespace, account } => {
-            format!("error looking up service account {namespace}/{account}: serviceaccount \"{account}\" not found")
+            format!(
+                "error looking up service account {namespace}/{account}: serviceaccount \"{account}\" not found"
+            )
         }
         RefusalCause::QuotaNeedsResources { quota, unstated } => {
-            let each = unstated.iter().map(|one| format!("{} for: {}", one.resource, one.containers.join(",")));
-            format!("failed quota: {quota}: must specify {}", each.collect::<Vec<_>>().join("; "))
+            let each = unstated
+                .iter()
+                .map(|one| format!("{} for: {}", one.resource, one.containers.join(",")));
+            format!(
+                "failed quota: {quota}: must specify {}",
+                each.collect::<Vec<_>>().join("; ")
+            )
         }
         RefusalCause::QuotaExceeded { quota, excesses } => {
             let listed = |amount: fn(&Excess) -> i64| {
-                let each =
-                    excesses.iter().map(|one| format!("{}={}", one.resource, quantity::of(&one.resource, amount(one))));
+                let each = excesses.iter().map(|one| {
+                    format!(
+                        "{}={}",
+                        one.resource,
+                        quantity::of(&one.resource, amount(one))
+                    )
+                });
                 each.collect::<Vec<_>>().join(",")
             };
             let requested = listed(|one| one.requested);
             let used = listed(|one| one.used);
             let limited = listed(|one| one.limit);
-            format!("exceeded quota: {quota}, requested: {requested}, used: {used}, limited: {limited}")
+            format!(
+                "exceeded quota: {quota}, requested: {requested}, used: {used}, limited: {limited}"
+            )
         }
     };
     format!("pods \"{pod}\" is forbidden: {cause}")
@@ -35,20 +52,29 @@ pub fn refusal(PodRefusal { pod, cause }: &PodRefusal) -> String {
 pub fn write_refusal(refused: &WriteRefusal) -> String {
     match refused {
         WriteRefusal::Pod(pod) => refusal(pod),
-        WriteRefusal::TooManyNodes => format!("over the playground's limit of {} nodes", limits::NODES),
+        WriteRefusal::TooManyNodes => {
+            format!("over the playground's limit of {} nodes", limits::NODES)
+        }
     }
 }
 
 /// The attach and detach controller's event.
 pub fn volume_busy(claim: &str, holder: &str) -> String {
-    format!("Multi-Attach error for volume \"pvc-{claim}\" Volume is already used by pod(s) {holder}")
+    format!(
+        "Multi-Attach error for volume \"pvc-{claim}\" Volume is already used by pod(s) {holder}"
+    )
 }
 
 /// The first sentence of the scheduler's message, without its full stop.
 pub fn misfit_causes(misfit: &Misfit) -> String {
     let causes = match misfit.reasons.as_slice() {
         _ if misfit.nodes == 0 => return "no nodes available to schedule pods".to_owned(),
-        [UnfitNodes { reason: reason @ Unfit::MissingClaim(_), .. }] => wording(reason),
+        [
+            UnfitNodes {
+                reason: reason @ Unfit::MissingClaim(_),
+                ..
+            },
+        ] => wording(reason),
         reasons => counted(reasons.iter().map(|one| (wording(&one.reason), one.nodes))),
     };
     format!("0/{} nodes are available: {causes}", misfit.nodes)
@@ -61,11 +87,20 @@ pub fn misfit(misfit: &Misfit) -> String {
         return misfit_causes(misfit);
     }
 
-    let hopeless = misfit.reasons.iter().filter(|one| !preemption_could_help(&one.reason));
+    let hopeless = misfit
+        .reasons
+        .iter()
+        .filter(|one| !preemption_could_help(&one.reason));
     let hopeless = total.min(hopeless.map(|one| one.nodes).sum());
     let preemption = counted([
-        ("Preemption is not helpful for scheduling".to_owned(), hopeless),
-        ("No preemption victims found for incoming pod".to_owned(), total - hopeless),
+        (
+            "Preemption is not helpful for scheduling".to_owned(),
+            hopeless,
+        ),
+        (
+            "No preemption victims found for incoming pod".to_owned(),
+            total - hopeless,
+        ),
     ]);
     format!(
         "{}. no new claims to deallocate, preemption: 0/{total} nodes are available: {preemption}.",
@@ -82,7 +117,10 @@ fn preemption_could_help(reason: &Unfit) -> bool {
             | HostPort
             | Spread
             | TooManyPods
-            | Insufficient { exceeds_whole_node: false, .. }
+            | Insufficient {
+                exceeds_whole_node: false,
+                ..
+            }
     )
 }
 
@@ -92,14 +130,19 @@ fn counted(causes: impl IntoIterator<Item = (String, u32)>) -> String {
     for (cause, nodes) in causes.into_iter().filter(|(_, nodes)| *nodes > 0) {
         *totals.entry(cause).or_default() += nodes;
     }
-    let mut items: Vec<String> = totals.iter().map(|(cause, nodes)| format!("{nodes} {cause}")).collect();
+    let mut items: Vec<String> = totals
+        .iter()
+        .map(|(cause, nodes)| format!("{nodes} {cause}"))
+        .collect();
     items.sort();
     items.join(", ")
 }
 
 fn wording(reason: &Unfit) -> String {
     let rest = match reason {
-        Unfit::MissingClaim(claim) => return format!("persistentvolumeclaim \"{claim}\" not found"),
+        Unfit::MissingClaim(claim) => {
+            return format!("persistentvolumeclaim \"{claim}\" not found");
+        }
         Unfit::Insufficient { resource, .. } => return format!("Insufficient {resource}"),
         Unfit::TooManyPods => return "Too many pods".to_owned(),
         Unfit::Cordoned => "were unschedulable",
@@ -107,7 +150,9 @@ fn wording(reason: &Unfit) -> String {
         Unfit::Selector => "didn't match Pod's node affinity/selector",
         Unfit::HostPort => "didn't have free ports for the requested pod ports",
         Unfit::Spread => "didn't match pod topology spread constraints",
-        Unfit::SpreadLabel => "didn't match pod topology spread constraints (missing required label)",
+        Unfit::SpreadLabel => {
+            "didn't match pod topology spread constraints (missing required label)"
+        }
         Unfit::Affinity => "didn't match pod affinity rules",
         Unfit::AntiAffinity => "didn't match pod anti-affinity rules",
         Unfit::OthersAntiAffinity => "didn't satisfy existing pods anti-affinity rules",

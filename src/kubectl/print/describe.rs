@@ -29,10 +29,15 @@ impl Sheet {
     }
 
     pub fn annotations(&mut self, name: &str, map: &Value) {
-        let shown = map.entries("").into_iter().filter(|(key, _)| *key != LAST_APPLIED);
+        let shown = map
+            .entries("")
+            .into_iter()
+            .filter(|(key, _)| *key != LAST_APPLIED);
         self.list(
             name,
-            &shown.map(|(key, value)| format!("{key}: {}", plain(value).replace('\n', " "))).collect::<Vec<_>>(),
+            &shown
+                .map(|(key, value)| format!("{key}: {}", plain(value).replace('\n', " ")))
+                .collect::<Vec<_>>(),
         );
     }
 
@@ -43,7 +48,10 @@ impl Sheet {
 
     pub fn owner(&mut self, doc: &Value) {
         for owner in doc.list("metadata.ownerReferences") {
-            self.field("Controlled By", &format!("{}/{}", owner.text("kind"), owner.text("name")));
+            self.field(
+                "Controlled By",
+                &format!("{}/{}", owner.text("kind"), owner.text("name")),
+            );
         }
     }
 
@@ -52,12 +60,21 @@ impl Sheet {
             self.line("Conditions:\n  Type\tStatus\tReason\n  ----\t------\t------");
         }
         for one in doc.list("status.conditions") {
-            self.line(&format!("  {}\t{}\t{}", one.text("type"), one.text("status"), one.text("reason")));
+            self.line(&format!(
+                "  {}\t{}\t{}",
+                one.text("type"),
+                one.text("status"),
+                one.text("reason")
+            ));
         }
     }
 }
 
-pub(in crate::kubectl) fn object(cluster: &Cluster, found: &Found, events: Option<&[Event]>) -> String {
+pub(in crate::kubectl) fn object(
+    cluster: &Cluster,
+    found: &Found,
+    events: Option<&[Event]>,
+) -> String {
     let (doc, mut sheet) = (render::object(cluster, found), Sheet::default());
     sheet.field("Name", &found.name);
     if found.kind.namespaced {
@@ -75,7 +92,11 @@ pub(in crate::kubectl) fn object(cluster: &Cluster, found: &Found, events: Optio
             _ if found.kind.is("ResourceQuota") => {
                 sheet.line("Resource\tUsed\tHard\n--------\t----\t----");
                 for (name, hard) in doc.entries("status.hard") {
-                    sheet.line(&format!("{name}\t{}\t{}", plain(&doc.at("status.used")[name]), plain(hard)));
+                    sheet.line(&format!(
+                        "{name}\t{}\t{}",
+                        plain(&doc.at("status.used")[name]),
+                        plain(hard)
+                    ));
                 }
                 return tabs::align(&sheet.0, 2);
             }
@@ -84,7 +105,8 @@ pub(in crate::kubectl) fn object(cluster: &Cluster, found: &Found, events: Optio
                 let mut body = doc.clone();
                 let is_secret = found.kind.is("Secret");
                 body.map_mut().retain(|key, _| {
-                    !["apiVersion", "kind", "metadata"].contains(&key.as_str()) && (!is_secret || key == "type")
+                    !["apiVersion", "kind", "metadata"].contains(&key.as_str())
+                        && (!is_secret || key == "type")
                 });
                 sheet.0 += crate::yaml::to_text(&body).trim_start_matches("{}\n");
             }
@@ -93,7 +115,9 @@ pub(in crate::kubectl) fn object(cluster: &Cluster, found: &Found, events: Optio
     match events {
         Some([]) => sheet.field("Events", "<none>"),
         Some(events) => {
-            sheet.line("Events:\n  Type\tReason\tAge\tFrom\tMessage\n  ----\t------\t----\t----\t-------");
+            sheet.line(
+                "Events:\n  Type\tReason\tAge\tFrom\tMessage\n  ----\t------\t----\t----\t-------",
+            );
             for event in events {
                 sheet.line(&format!(
                     "  {}\t{}\t{}\t{}\t{}",
@@ -120,16 +144,30 @@ pub fn template(template: &Value) -> String {
 fn workload(sheet: &mut Sheet, cluster: &Cluster, id: SetId, doc: &Value) {
     let (set, status) = (&cluster[id], &cluster[id].status);
     let (selector, desired) = (set.spec.selector.to_string(), set.replicas);
-    let running = set.pods.iter().copied().filter(|pod| cluster[*pod].has_started()).count();
-    let phases = format!("{running} Running / {} Waiting / 0 Succeeded / 0 Failed", set.pods.len() - running);
+    let running = set
+        .pods
+        .iter()
+        .copied()
+        .filter(|pod| cluster[*pod].has_started())
+        .count();
+    let phases = format!(
+        "{running} Running / {} Waiting / 0 Succeeded / 0 Failed",
+        set.pods.len() - running
+    );
     if matches!(set.kind, SetKind::Deployment | SetKind::StatefulSet) {
-        sheet.field("CreationTimestamp", &time::rfc1123(cluster[set.object].created));
+        sheet.field(
+            "CreationTimestamp",
+            &time::rfc1123(cluster[set.object].created),
+        );
     }
     if set.kind != SetKind::Deployment {
         sheet.field("Selector", &selector);
     }
     if set.kind == SetKind::DaemonSet {
-        sheet.field("Node-Selector", &set.template.spec.placement.node_selector.to_string());
+        sheet.field(
+            "Node-Selector",
+            &set.template.spec.placement.node_selector.to_string(),
+        );
     }
     sheet.labels_and_annotations(doc);
     sheet.owner(doc);
@@ -143,17 +181,34 @@ fn workload(sheet: &mut Sheet, cluster: &Cluster, id: SetId, doc: &Value) {
                 (status.unavailable, "unavailable"),
             ];
             sheet.field("Selector", &selector);
-            sheet.field("Replicas", &counts.map(|(count, word)| format!("{count} {word}")).join(" | "));
+            sheet.field(
+                "Replicas",
+                &counts
+                    .map(|(count, word)| format!("{count} {word}"))
+                    .join(" | "),
+            );
             sheet.field("StrategyType", doc.text("spec.strategy.type"));
-            sheet.field("MinReadySeconds", &doc.number("spec.minReadySeconds").to_string());
+            sheet.field(
+                "MinReadySeconds",
+                &doc.number("spec.minReadySeconds").to_string(),
+            );
             if let Strategy::Rolling { surge, unavailable } = set.spec.strategy {
-                sheet.field("RollingUpdateStrategy", &format!("{unavailable} max unavailable, {surge} max surge"));
+                sheet.field(
+                    "RollingUpdateStrategy",
+                    &format!("{unavailable} max unavailable, {surge} max surge"),
+                );
             }
         }
         SetKind::StatefulSet => {
-            sheet.field("Replicas", &format!("{desired} desired | {} total", status.replicas));
+            sheet.field(
+                "Replicas",
+                &format!("{desired} desired | {} total", status.replicas),
+            );
             sheet.field("Update Strategy", doc.text("spec.updateStrategy.type"));
-            if let Strategy::Ordinal { partition: Some(partition) } = set.spec.strategy {
+            if let Strategy::Ordinal {
+                partition: Some(partition),
+            } = set.spec.strategy
+            {
                 sheet.field("  Partition", &partition.to_string());
             }
         }
@@ -162,11 +217,23 @@ fn workload(sheet: &mut Sheet, cluster: &Cluster, id: SetId, doc: &Value) {
                 "Desired Number of Nodes Scheduled: {desired}\nCurrent Number of Nodes Scheduled: {}",
                 status.replicas
             ));
-            sheet.line(&format!("Number of Nodes Scheduled with Up-to-date Pods: {}", status.updated));
-            sheet.line(&format!("Number of Nodes Scheduled with Available Pods: {}", status.available));
-            sheet.line(&format!("Number of Nodes Misscheduled: {}", status.misscheduled));
+            sheet.line(&format!(
+                "Number of Nodes Scheduled with Up-to-date Pods: {}",
+                status.updated
+            ));
+            sheet.line(&format!(
+                "Number of Nodes Scheduled with Available Pods: {}",
+                status.available
+            ));
+            sheet.line(&format!(
+                "Number of Nodes Misscheduled: {}",
+                status.misscheduled
+            ));
         }
-        _ => sheet.field("Replicas", &format!("{} current / {desired} desired", status.replicas)),
+        _ => sheet.field(
+            "Replicas",
+            &format!("{} current / {desired} desired", status.replicas),
+        ),
     }
     if set.kind != SetKind::Deployment {
         sheet.field("Pods Status", &phases);
@@ -182,39 +249,67 @@ fn workload(sheet: &mut Sheet, cluster: &Cluster, id: SetId, doc: &Value) {
                 .filter(|version| (Some(**version) == newest) == is_new)
                 .map(|version| &cluster[*version]);
             let sets: Vec<String> = sets
-                .map(|set| format!("{} ({}/{} replicas created)", set.name, set.status.replicas, set.replicas))
+                .map(|set| {
+                    format!(
+                        "{} ({}/{} replicas created)",
+                        set.name, set.status.replicas, set.replicas
+                    )
+                })
                 .collect();
             sheet.field(name, &or_none(sets.join(", ")));
         }
     } else if set.kind == SetKind::StatefulSet {
         let claims = doc.list("spec.volumeClaimTemplates");
-        sheet.line(if claims.is_empty() { "Volume Claims:\t<none>" } else { "Volume Claims:" });
+        sheet.line(if claims.is_empty() {
+            "Volume Claims:\t<none>"
+        } else {
+            "Volume Claims:"
+        });
         for claim in claims {
             sheet.field("  Name", claim.text("metadata.name"));
             sheet.field("  StorageClass", claim.text("spec.storageClassName"));
             sheet.list("  Labels", &claim.labels("metadata.labels").pairs());
             sheet.annotations("  Annotations", claim.at("metadata.annotations"));
             sheet.field("  Capacity", claim.text("spec.resources.requests.storage"));
-            sheet.field("  Access Modes", &format!("[{}]", claim.texts("spec.accessModes").join(" ")));
+            sheet.field(
+                "  Access Modes",
+                &format!("[{}]", claim.texts("spec.accessModes").join(" ")),
+            );
         }
     }
 }
 
 fn autoscaler(sheet: &mut Sheet, doc: &Value) {
-    let (kind, (current, wanted)) = (doc.text("spec.scaleTargetRef.kind"), super::cpu_figures(doc));
+    let (kind, (current, wanted)) = (
+        doc.text("spec.scaleTargetRef.kind"),
+        super::cpu_figures(doc),
+    );
     sheet.labels_and_annotations(doc);
-    sheet.field("Reference", &format!("{kind}/{}", doc.text("spec.scaleTargetRef.name")));
+    sheet.field(
+        "Reference",
+        &format!("{kind}/{}", doc.text("spec.scaleTargetRef.name")),
+    );
     sheet.field("Metrics", "( current / target )");
-    sheet.field("  resource cpu on pods  (as a percentage of request)", &format!("{current} / {wanted}"));
+    sheet.field(
+        "  resource cpu on pods  (as a percentage of request)",
+        &format!("{current} / {wanted}"),
+    );
     sheet.field("Min replicas", &plain(doc.at("spec.minReplicas")));
     sheet.field("Max replicas", &plain(doc.at("spec.maxReplicas")));
-    let [now, next] = ["status.currentReplicas", "status.desiredReplicas"].map(|path| doc.number(path));
-    sheet.field(&format!("{kind} pods"), &format!("{now} current / {next} desired"));
+    let [now, next] =
+        ["status.currentReplicas", "status.desiredReplicas"].map(|path| doc.number(path));
+    sheet.field(
+        &format!("{kind} pods"),
+        &format!("{now} current / {next} desired"),
+    );
 }
 
 fn service(sheet: &mut Sheet, cluster: &Cluster, id: ObjectId, doc: &Value) {
     sheet.labels_and_annotations(doc);
-    sheet.field("Selector", &Selector::from_map(doc.at("spec.selector")).to_string());
+    sheet.field(
+        "Selector",
+        &Selector::from_map(doc.at("spec.selector")).to_string(),
+    );
     let fields = [
         ("Type", "spec.type"),
         ("IP Family Policy", "spec.ipFamilyPolicy"),
@@ -223,22 +318,39 @@ fn service(sheet: &mut Sheet, cluster: &Cluster, id: ObjectId, doc: &Value) {
         ("IPs", "spec.clusterIP"),
         ("LoadBalancer Ingress", "status.loadBalancer.ingress[0].ip"),
     ];
-    fields.into_iter().filter(|(_, path)| doc.has(path)).for_each(|(name, path)| sheet.field(name, doc.text(path)));
-    let ready: Vec<_> = render::listed_pods(cluster, id).into_iter().filter(|(_, ready)| *ready).collect();
+    fields
+        .into_iter()
+        .filter(|(_, path)| doc.has(path))
+        .for_each(|(name, path)| sheet.field(name, doc.text(path)));
+    let ready: Vec<_> = render::listed_pods(cluster, id)
+        .into_iter()
+        .filter(|(_, ready)| *ready)
+        .collect();
     for port in doc.list("spec.ports") {
-        let (name, protocol, target) =
-            (port["name"].as_str().unwrap_or("<unset>"), port.text("protocol"), plain(&port["targetPort"]));
+        let (name, protocol, target) = (
+            port["name"].as_str().unwrap_or("<unset>"),
+            port.text("protocol"),
+            plain(&port["targetPort"]),
+        );
         sheet.field("Port", &format!("{name}\t{}/{protocol}", port["port"]));
         sheet.field("TargetPort", &format!("{target}/{protocol}"));
         if port.has("nodePort") {
-            sheet.field("NodePort", &format!("{name}\t{}/{protocol}", port["nodePort"]));
+            sheet.field(
+                "NodePort",
+                &format!("{name}\t{}/{protocol}", port["nodePort"]),
+            );
         }
-        let addresses: Vec<String> =
-            ready.iter().map(|(pod, _)| format!("{}:{target}", render_pod::address(*pod))).collect();
+        let addresses: Vec<String> = ready
+            .iter()
+            .map(|(pod, _)| format!("{}:{target}", render_pod::address(*pod)))
+            .collect();
         sheet.field("Endpoints", &super::first_few(&addresses));
     }
     sheet.field("Session Affinity", doc.text("spec.sessionAffinity"));
-    sheet.field("Internal Traffic Policy", doc.text("spec.internalTrafficPolicy"));
+    sheet.field(
+        "Internal Traffic Policy",
+        doc.text("spec.internalTrafficPolicy"),
+    );
 }
 
 fn node(sheet: &mut Sheet, cluster: &Cluster, id: NodeId, doc: &Value) {
@@ -246,7 +358,10 @@ fn node(sheet: &mut Sheet, cluster: &Cluster, id: NodeId, doc: &Value) {
     sheet.labels_and_annotations(doc);
     sheet.list(
         "Taints",
-        &doc.list("spec.taints").iter().map(|taint| Taint::read(taint).to_string()).collect::<Vec<_>>(),
+        &doc.list("spec.taints")
+            .iter()
+            .map(|taint| Taint::read(taint).to_string())
+            .collect::<Vec<_>>(),
     );
     sheet.field("Unschedulable", &node.cordoned.to_string());
     sheet.conditions(doc);
@@ -254,13 +369,26 @@ fn node(sheet: &mut Sheet, cluster: &Cluster, id: NodeId, doc: &Value) {
         "Non-terminated Pods:\t({} in total)\n  Namespace\tName\tCPU Requests\tMemory Requests",
         node.pod_count
     ));
-    for pod in crate::node::lifecycle::pods_on(cluster, id).into_iter().map(|pod| &cluster[pod]) {
-        let [cpu, memory] = ["cpu", "memory"].map(|name| quantity::of(name, pod.template.spec.requests.amount(name)));
-        sheet.line(&format!("  {}\t{}\t{cpu}\t{memory}", pod.namespace, pod.name()));
+    for pod in crate::node::lifecycle::pods_on(cluster, id)
+        .into_iter()
+        .map(|pod| &cluster[pod])
+    {
+        let [cpu, memory] = ["cpu", "memory"]
+            .map(|name| quantity::of(name, pod.template.spec.requests.amount(name)));
+        sheet.line(&format!(
+            "  {}\t{}\t{cpu}\t{memory}",
+            pod.namespace,
+            pod.name()
+        ));
     }
     sheet.line("Allocated resources:\n  Resource\tRequests\tAllocatable");
     for name in ["cpu", "memory"] {
-        let size = node.capacity(name).map_or("unlimited".to_owned(), |size| quantity::of(name, size));
-        sheet.line(&format!("  {name}\t{}\t{size}", quantity::of(name, node.requested.amount(name))));
+        let size = node
+            .capacity(name)
+            .map_or("unlimited".to_owned(), |size| quantity::of(name, size));
+        sheet.line(&format!(
+            "  {name}\t{}\t{size}",
+            quantity::of(name, node.requested.amount(name))
+        ));
     }
 }

@@ -19,9 +19,12 @@ pub fn template(sheet: &mut Sheet, template: &Value) {
     if spec.has("serviceAccountName") {
         sheet.field("  Service Account", spec.text("serviceAccountName"));
     }
-    for (title, list) in [("Init Containers", "initContainers"), ("Containers", "containers")]
-        .into_iter()
-        .filter(|(_, list)| spec.has(list))
+    for (title, list) in [
+        ("Init Containers", "initContainers"),
+        ("Containers", "containers"),
+    ]
+    .into_iter()
+    .filter(|(_, list)| spec.has(list))
     {
         sheet.line(&format!("  {title}:"));
         for one in spec.list(list) {
@@ -37,10 +40,28 @@ pub fn template(sheet: &mut Sheet, template: &Value) {
 pub fn pod(sheet: &mut Sheet, pod: &Pod, doc: &Value) {
     let (spec, status) = (doc.at("spec"), doc.at("status"));
     sheet.field("Priority", "0");
-    sheet.field("Service Account", spec["serviceAccountName"].as_str().unwrap_or("default"));
-    sheet.field("Node", &or_none(spec["nodeName"].as_str().map(|node| format!("{node}/")).unwrap_or_default()));
+    sheet.field(
+        "Service Account",
+        spec["serviceAccountName"].as_str().unwrap_or("default"),
+    );
+    sheet.field(
+        "Node",
+        &or_none(
+            spec["nodeName"]
+                .as_str()
+                .map(|node| format!("{node}/"))
+                .unwrap_or_default(),
+        ),
+    );
     sheet.labels_and_annotations(doc);
-    sheet.field("Status", if pod.is_active() { status.text("phase") } else { "Terminating" });
+    sheet.field(
+        "Status",
+        if pod.is_active() {
+            status.text("phase")
+        } else {
+            "Terminating"
+        },
+    );
     sheet.field("IP", status.text("podIP"));
     match status.text("podIP") {
         "" => sheet.field("IPs", "<none>"),
@@ -57,7 +78,11 @@ pub fn pod(sheet: &mut Sheet, pod: &Pod, doc: &Value) {
         }
         for (index, one) in spec.list(list).iter().enumerate() {
             sheet.line(&format!("  {}:", one.text("name")));
-            container(sheet, one, states.next().zip(status.list(statuses).get(index)));
+            container(
+                sheet,
+                one,
+                states.next().zip(status.list(statuses).get(index)),
+            );
         }
     }
     sheet.line("Conditions:\n  Type\tStatus");
@@ -69,11 +94,21 @@ pub fn pod(sheet: &mut Sheet, pod: &Pod, doc: &Value) {
     sheet.field("QoS Class", status.text("qosClass"));
     sheet.list("Node-Selectors", &spec.labels("nodeSelector").pairs());
     let mut all = tolerations(spec);
-    for key in [NOT_READY, UNREACHABLE]
-        .into_iter()
-        .filter(|key| pod.template.spec.placement.toleration(&Taint::bare(key, "NoExecute")).is_none())
-    {
-        all.push(format!("{key}:NoExecute op=Exists{}", if pod.pinned.is_some() { "" } else { " for 300s" }));
+    for key in [NOT_READY, UNREACHABLE].into_iter().filter(|key| {
+        pod.template
+            .spec
+            .placement
+            .toleration(&Taint::bare(key, "NoExecute"))
+            .is_none()
+    }) {
+        all.push(format!(
+            "{key}:NoExecute op=Exists{}",
+            if pod.pinned.is_some() {
+                ""
+            } else {
+                " for 300s"
+            }
+        ));
     }
     sheet.list("Tolerations", &all);
 }
@@ -81,31 +116,58 @@ pub fn pod(sheet: &mut Sheet, pod: &Pod, doc: &Value) {
 fn container(sheet: &mut Sheet, spec: &Value, running: Option<(&Container, &Value)>) {
     sheet.field("    Image", spec.text("image"));
     for (title, key) in [("Port", "containerPort"), ("Host Port", "hostPort")] {
-        let ports: Vec<String> =
-            spec.list("ports").iter().map(|port| format!("{}/{}", port.number(key), port.text("protocol"))).collect();
-        sheet.field(&format!("    {title}{}", if ports.len() > 1 { "s" } else { "" }), &or_none(ports.join(", ")));
+        let ports: Vec<String> = spec
+            .list("ports")
+            .iter()
+            .map(|port| format!("{}/{}", port.number(key), port.text("protocol")))
+            .collect();
+        sheet.field(
+            &format!("    {title}{}", if ports.len() > 1 { "s" } else { "" }),
+            &or_none(ports.join(", ")),
+        );
     }
-    for (title, key) in [("Command", "command"), ("Args", "args")].into_iter().filter(|(_, key)| spec.has(key)) {
-        sheet.line(&format!("    {title}:\n      {}", spec.texts(key).join("\n      ")));
+    for (title, key) in [("Command", "command"), ("Args", "args")]
+        .into_iter()
+        .filter(|(_, key)| spec.has(key))
+    {
+        sheet.line(&format!(
+            "    {title}:\n      {}",
+            spec.texts(key).join("\n      ")
+        ));
     }
     if let Some((state, status)) = running {
         container_state(sheet, state, status);
     }
-    for (title, path) in [("Limits", "resources.limits"), ("Requests", "resources.requests")]
-        .into_iter()
-        .filter(|(_, path)| spec.has(path))
+    for (title, path) in [
+        ("Limits", "resources.limits"),
+        ("Requests", "resources.requests"),
+    ]
+    .into_iter()
+    .filter(|(_, path)| spec.has(path))
     {
         sheet.line(&format!("    {title}:"));
-        spec.labels(path).iter().for_each(|(name, amount)| sheet.field(&format!("      {name}"), amount));
+        spec.labels(path)
+            .iter()
+            .for_each(|(name, amount)| sheet.field(&format!("      {name}"), amount));
     }
-    for (title, key) in [("Liveness", "livenessProbe"), ("Readiness", "readinessProbe"), ("Startup", "startupProbe")] {
-        spec.get(key).into_iter().for_each(|value| sheet.field(&format!("    {title}"), &probe(value)));
+    for (title, key) in [
+        ("Liveness", "livenessProbe"),
+        ("Readiness", "readinessProbe"),
+        ("Startup", "startupProbe"),
+    ] {
+        spec.get(key)
+            .into_iter()
+            .for_each(|value| sheet.field(&format!("    {title}"), &probe(value)));
     }
     let variable = |one: &Value| {
         format!(
             "{}:\t{}",
             one.text("name"),
-            if one.has("valueFrom") { "<set from a reference>" } else { one.text("value") }
+            if one.has("valueFrom") {
+                "<set from a reference>"
+            } else {
+                one.text("value")
+            }
         )
     };
     let mount = |one: &Value| {
@@ -117,8 +179,14 @@ fn container(sheet: &mut Sheet, spec: &Value, running: Option<(&Container, &Valu
         )
     };
     for (title, lines) in [
-        ("Environment", spec.list("env").iter().map(variable).collect::<Vec<_>>()),
-        ("Mounts", spec.list("volumeMounts").iter().map(mount).collect()),
+        (
+            "Environment",
+            spec.list("env").iter().map(variable).collect::<Vec<_>>(),
+        ),
+        (
+            "Mounts",
+            spec.list("volumeMounts").iter().map(mount).collect(),
+        ),
     ] {
         match lines.is_empty() {
             true => sheet.field(&format!("    {title}"), "<none>"),
@@ -143,7 +211,15 @@ fn container_state(sheet: &mut Sheet, state: &Container, status: &Value) {
         sheet.field("      Reason", status.text("state.waiting.reason"));
     }
     if let Some(exit) = state.last_exit {
-        ended(sheet, if status.has("state.terminated") { "    State" } else { "    Last State" }, exit);
+        ended(
+            sheet,
+            if status.has("state.terminated") {
+                "    State"
+            } else {
+                "    Last State"
+            },
+            exit,
+        );
     }
     sheet.field("    Ready", if state.is_ready() { "True" } else { "False" });
     sheet.field("    Restart Count", &state.restarts.to_string());
@@ -151,7 +227,10 @@ fn container_state(sheet: &mut Sheet, state: &Container, status: &Value) {
 
 fn probe(probe: &Value) -> String {
     let text = |path: &str| plain(probe.at(path));
-    let action = match ["httpGet", "tcpSocket", "grpc"].into_iter().find(|key| probe.has(key)) {
+    let action = match ["httpGet", "tcpSocket", "grpc"]
+        .into_iter()
+        .find(|key| probe.has(key))
+    {
         Some("httpGet") => format!(
             "http-get {}://:{}{}",
             text("httpGet.scheme").to_ascii_lowercase(),
@@ -162,28 +241,58 @@ fn probe(probe: &Value) -> String {
         Some(_) => format!("grpc <pod>:{}", text("grpc.port")),
         None => format!("exec [{}]", probe.texts("exec.command").join(" ")),
     };
-    let [delay, timeout, period, success, failure] =
-        ["initialDelaySeconds", "timeoutSeconds", "periodSeconds", "successThreshold", "failureThreshold"]
-            .map(|key| probe.number(key));
-    format!("{action} delay={delay}s timeout={timeout}s period={period}s #success={success} #failure={failure}")
+    let [delay, timeout, period, success, failure] = [
+        "initialDelaySeconds",
+        "timeoutSeconds",
+        "periodSeconds",
+        "successThreshold",
+        "failureThreshold",
+    ]
+    .map(|key| probe.number(key));
+    format!(
+        "{action} delay={delay}s timeout={timeout}s period={period}s #success={success} #failure={failure}"
+    )
 }
 
 fn volumes(sheet: &mut Sheet, spec: &Value, indent: &str) {
-    sheet.line(&format!("{indent}Volumes:{}", if spec.has("volumes") { "" } else { "\t<none>" }));
+    sheet.line(&format!(
+        "{indent}Volumes:{}",
+        if spec.has("volumes") { "" } else { "\t<none>" }
+    ));
     for volume in spec.list("volumes") {
-        sheet.line(&format!("{}{}:", if indent.is_empty() { "  " } else { "   " }, volume.text("name")));
-        for (kind, source) in volume.entries("").into_iter().filter(|(key, _)| *key != "name") {
+        sheet.line(&format!(
+            "{}{}:",
+            if indent.is_empty() { "  " } else { "   " },
+            volume.text("name")
+        ));
+        for (kind, source) in volume
+            .entries("")
+            .into_iter()
+            .filter(|(key, _)| *key != "name")
+        {
             sheet.field("    Type", kind);
-            source.labels("").iter().for_each(|(key, value)| sheet.field(&format!("    {key}"), value));
+            source
+                .labels("")
+                .iter()
+                .for_each(|(key, value)| sheet.field(&format!("    {key}"), value));
         }
     }
 }
 
 fn tolerations(spec: &Value) -> Vec<String> {
     let show = |one: &Value| {
-        let exists = if one.text("operator") == "Exists" { " op=Exists" } else { "" };
-        let lasts = one.get("tolerationSeconds").map(|seconds| format!(" for {seconds}s")).unwrap_or_default();
-        format!("{}{exists}{lasts}", Taint::read(one)).trim_start().to_owned()
+        let exists = if one.text("operator") == "Exists" {
+            " op=Exists"
+        } else {
+            ""
+        };
+        let lasts = one
+            .get("tolerationSeconds")
+            .map(|seconds| format!(" for {seconds}s"))
+            .unwrap_or_default();
+        format!("{}{exists}{lasts}", Taint::read(one))
+            .trim_start()
+            .to_owned()
     };
     spec.list("tolerations").iter().map(show).collect()
 }

@@ -3,12 +3,19 @@
 use crate::kubectl::Outcome;
 
 pub fn as_jsonpath(template: &str) -> Outcome<String> {
-    let literal =
-        |text: &str| if text.is_empty() { String::new() } else { format!("{{{}}}", serde_json::Value::from(text)) };
+    let literal = |text: &str| {
+        if text.is_empty() {
+            String::new()
+        } else {
+            format!("{{{}}}", serde_json::Value::from(text))
+        }
+    };
     let mut pieces = template.split("{{");
     let mut jsonpath = literal(pieces.next().unwrap_or_default());
     for piece in pieces {
-        let (action, text) = piece.split_once("}}").ok_or("the template has an unclosed {{")?;
+        let (action, text) = piece
+            .split_once("}}")
+            .ok_or("the template has an unclosed {{")?;
         let action = action.trim();
         jsonpath += &match action.split_whitespace().collect::<Vec<_>>()[..] {
             _ if action.starts_with('"') || action == "end" => format!("{{{action}}}"),
@@ -16,7 +23,11 @@ pub fn as_jsonpath(template: &str) -> Outcome<String> {
                 format!("{{range {}[*]}}", field(list))
             }
             [path] if path.contains('.') => format!("{{{}}}", field(path)),
-            _ => return Err(format!("{{{{{action}}}}} is not supported. Supported: fields, strings, range and end")),
+            _ => {
+                return Err(format!(
+                    "{{{{{action}}}}} is not supported. Supported: fields, strings, range and end"
+                ));
+            }
         };
         jsonpath += &literal(text);
     }

@@ -37,17 +37,36 @@ pub(super) fn formatted(call: &mut Call, format: &str, doc: &Value) -> Outcome {
 
 fn indented(doc: &Value) -> String {
     let mut bytes = Vec::new();
-    let mut serializer =
-        serde_json::Serializer::with_formatter(&mut bytes, serde_json::ser::PrettyFormatter::with_indent(b"    "));
-    doc.serialize(&mut serializer).ok().and_then(|()| String::from_utf8(bytes).ok()).unwrap_or_default()
+    let mut serializer = serde_json::Serializer::with_formatter(
+        &mut bytes,
+        serde_json::ser::PrettyFormatter::with_indent(b"    "),
+    );
+    doc.serialize(&mut serializer)
+        .ok()
+        .and_then(|()| String::from_utf8(bytes).ok())
+        .unwrap_or_default()
 }
 
 fn custom_columns(columns: &str, doc: &Value) -> Outcome<String> {
-    let columns: Option<Vec<(&str, &str)>> = columns.split(',').map(|column| column.split_once(':')).collect();
+    let columns: Option<Vec<(&str, &str)>> = columns
+        .split(',')
+        .map(|column| column.split_once(':'))
+        .collect();
     let columns = columns.ok_or("write custom columns as HEADER:.path,HEADER:.path")?;
-    let mut text = columns.iter().map(|(header, _)| *header).collect::<Vec<_>>().join("\t") + "\n";
-    for item in if doc.text("kind") == "List" { doc.list("items") } else { std::slice::from_ref(doc) } {
-        let cells = columns.iter().map(|(_, path)| jsonpath::column(path, item).map(or_none));
+    let mut text = columns
+        .iter()
+        .map(|(header, _)| *header)
+        .collect::<Vec<_>>()
+        .join("\t")
+        + "\n";
+    for item in if doc.text("kind") == "List" {
+        doc.list("items")
+    } else {
+        std::slice::from_ref(doc)
+    } {
+        let cells = columns
+            .iter()
+            .map(|(_, path)| jsonpath::column(path, item).map(or_none));
         text += &(cells.collect::<Outcome<Vec<_>>>()?.join("\t") + "\n");
     }
     Ok(tabs::align(&text, 3))
@@ -56,13 +75,25 @@ fn custom_columns(columns: &str, doc: &Value) -> Outcome<String> {
 /// An autoscaler's CPU now, and its target.
 fn cpu_figures(doc: &Value) -> (String, String) {
     let target = crate::controllers::autoscaler::cpu_target(doc);
-    let percent = |value: &Value| value.get("averageUtilization").map(|percent| format!("{percent}%"));
-    let current = percent(doc.at("status.currentMetrics[0].resource.current")).unwrap_or("<unknown>".to_owned());
-    (current, percent(target).unwrap_or(target.owned("averageValue")))
+    let percent = |value: &Value| {
+        value
+            .get("averageUtilization")
+            .map(|percent| format!("{percent}%"))
+    };
+    let current = percent(doc.at("status.currentMetrics[0].resource.current"))
+        .unwrap_or("<unknown>".to_owned());
+    (
+        current,
+        percent(target).unwrap_or(target.owned("averageValue")),
+    )
 }
 
 fn or_none(text: String) -> String {
-    if text.is_empty() { "<none>".to_owned() } else { text }
+    if text.is_empty() {
+        "<none>".to_owned()
+    } else {
+        text
+    }
 }
 
 /// The first three, and how many more there are.

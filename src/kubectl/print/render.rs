@@ -30,7 +30,9 @@ pub fn uid(target: Ref) -> String {
 pub(in crate::kubectl) fn object(cluster: &Cluster, found: &Found) -> Value {
     let (mut doc, created) = match found.target {
         Ref::Pod(pod) => (render_pod::pod(cluster, pod), cluster[pod].created),
-        Ref::Object(id) if found.is_derived() => (endpoints(cluster, id, found), cluster[id].created),
+        Ref::Object(id) if found.is_derived() => {
+            (endpoints(cluster, id, found), cluster[id].created)
+        }
         Ref::Object(id) => (stored(cluster, id), cluster[id].created),
     };
     doc.put("metadata.uid", uid(found.target));
@@ -56,7 +58,11 @@ fn stored(cluster: &Cluster, id: ObjectId) -> Value {
         (Row::Set(set), _) => workload(cluster, set, &mut doc),
         (Row::Node(node), _) => {
             let (status, reason, message) = match cluster[node].health {
-                NodeHealth::Unreachable => ("Unknown", "NodeStatusUnknown", "Kubelet stopped posting node status."),
+                NodeHealth::Unreachable => (
+                    "Unknown",
+                    "NodeStatusUnknown",
+                    "Kubelet stopped posting node status.",
+                ),
                 _ => ("True", "KubeletReady", "kubelet is posting ready status"),
             };
             let ready = build([
@@ -68,7 +74,8 @@ fn stored(cluster: &Cluster, id: ObjectId) -> Value {
             doc.put("status.conditions", vec![ready]);
         }
         (Row::Autoscaler(index), _) => {
-            let replicas = autoscaler::target_of(cluster, object).map_or(0, |set| cluster[set].replicas);
+            let replicas =
+                autoscaler::target_of(cluster, object).map_or(0, |set| cluster[set].replicas);
             let usage = cluster.autoscalers[index as usize].utilisation;
             let metric = usage.map(|percent| {
                 vec![build([
@@ -93,8 +100,19 @@ fn stored(cluster: &Cluster, id: ObjectId) -> Value {
         }
         (_, "ResourceQuota") => {
             let (hard, usage) = (doc.labels("spec.hard"), cluster.usage_in(&object.namespace));
-            let used = hard.iter().map(|(name, _)| (name.clone(), quantity::of(name, usage.of(name).unwrap_or(0))));
-            doc.put("status", build([("hard", from_labels(&hard)), ("used", from_labels(&used.collect()))]));
+            let used = hard.iter().map(|(name, _)| {
+                (
+                    name.clone(),
+                    quantity::of(name, usage.of(name).unwrap_or(0)),
+                )
+            });
+            doc.put(
+                "status",
+                build([
+                    ("hard", from_labels(&hard)),
+                    ("used", from_labels(&used.collect())),
+                ]),
+            );
         }
         (_, "PodDisruptionBudget") => {
             let allowance = disruption::allowance(cluster, id);
@@ -118,7 +136,9 @@ fn workload(cluster: &Cluster, id: SetId, doc: &mut Value) {
     // A name that ends in `!` is shown even at zero.
     let (updated, ready, available) = (status.updated, status.ready, status.available);
     let counts: &[(&str, u32)] = match set.kind {
-        SetKind::ControllerRevision => return doc.put("data.spec.template", set.template.doc.clone()),
+        SetKind::ControllerRevision => {
+            return doc.put("data.spec.template", set.template.doc.clone());
+        }
         SetKind::Deployment => &[
             ("replicas", status.replicas),
             ("updatedReplicas", updated),
@@ -151,7 +171,10 @@ fn workload(cluster: &Cluster, id: SetId, doc: &mut Value) {
     };
     doc.put("metadata.generation", set.generation);
     doc.put("status.observedGeneration", status.observed);
-    for (name, count) in counts.iter().filter(|(name, count)| *count > 0 || name.ends_with('!')) {
+    for (name, count) in counts
+        .iter()
+        .filter(|(name, count)| *count > 0 || name.ends_with('!'))
+    {
         doc.put_key("status", name.trim_end_matches('!'), *count);
     }
     if let Some((current, update)) = status.current_version.zip(cluster.newest_version(id)) {
@@ -164,7 +187,12 @@ fn workload(cluster: &Cluster, id: SetId, doc: &mut Value) {
             ("status", shown.status.into()),
             ("reason", shown.reason.into()),
             ("message", shown.message.into()),
-            ("lastUpdateTime", (set.kind == SetKind::Deployment).then(|| rfc3339(shown.updated)).into()),
+            (
+                "lastUpdateTime",
+                (set.kind == SetKind::Deployment)
+                    .then(|| rfc3339(shown.updated))
+                    .into(),
+            ),
             ("lastTransitionTime", rfc3339(shown.transitioned).into()),
         ])
     };
@@ -182,39 +210,78 @@ pub fn conditions(cluster: &Cluster, id: SetId) -> Vec<Shown> {
         reason: &'static str,
         message: String,
     ) -> Shown {
-        Shown { kind, status, reason, message, updated: of.updated, transitioned: of.transitioned, written: of.written }
+        Shown {
+            kind,
+            status,
+            reason,
+            message,
+            updated: of.updated,
+            transitioned: of.transitioned,
+            written: of.written,
+        }
     }
     let (set, mut all) = (&cluster[id], Vec::new());
-    all.extend(set.status.minimum_available.as_ref().map(|of| match of.state {
-        true => {
-            shown(of, "Available", "True", "MinimumReplicasAvailable", "Deployment has minimum availability.".into())
-        }
-        false => shown(
-            of,
-            "Available",
-            "False",
-            "MinimumReplicasUnavailable",
-            "Deployment does not have minimum availability.".into(),
-        ),
-    }));
+    all.extend(
+        set.status
+            .minimum_available
+            .as_ref()
+            .map(|of| match of.state {
+                true => shown(
+                    of,
+                    "Available",
+                    "True",
+                    "MinimumReplicasAvailable",
+                    "Deployment has minimum availability.".into(),
+                ),
+                false => shown(
+                    of,
+                    "Available",
+                    "False",
+                    "MinimumReplicasUnavailable",
+                    "Deployment does not have minimum availability.".into(),
+                ),
+            }),
+    );
     all.extend(set.status.progressing.as_ref().map(|of| {
         let (progress, about) = (of.state.0, &cluster[of.state.1.unwrap_or(id)]);
         let subject = format!("{} \"{}\"", about.kind.name(), about.name);
         let (reason, message) = match progress {
-            Progress::Created => ("NewReplicaSetCreated", format!("Created new replica set \"{}\"", about.name)),
-            Progress::Found => ("FoundNewReplicaSet", format!("Found new replica set \"{}\"", about.name)),
+            Progress::Created => (
+                "NewReplicaSetCreated",
+                format!("Created new replica set \"{}\"", about.name),
+            ),
+            Progress::Found => (
+                "FoundNewReplicaSet",
+                format!("Found new replica set \"{}\"", about.name),
+            ),
             Progress::Updated => ("ReplicaSetUpdated", format!("{subject} is progressing.")),
-            Progress::Complete => ("NewReplicaSetAvailable", format!("{subject} has successfully progressed.")),
-            Progress::TimedOut => ("ProgressDeadlineExceeded", format!("{subject} has timed out progressing.")),
+            Progress::Complete => (
+                "NewReplicaSetAvailable",
+                format!("{subject} has successfully progressed."),
+            ),
+            Progress::TimedOut => (
+                "ProgressDeadlineExceeded",
+                format!("{subject} has timed out progressing."),
+            ),
             Progress::Paused => ("DeploymentPaused", "Deployment is paused".to_owned()),
             Progress::Resumed => ("DeploymentResumed", "Deployment is resumed".to_owned()),
         };
         shown(of, "Progressing", progress.status(), reason, message)
     }));
-    let failure = set.status.failure.as_ref().filter(|_| matches!(set.kind, SetKind::Deployment | SetKind::ReplicaSet));
+    let failure = set
+        .status
+        .failure
+        .as_ref()
+        .filter(|_| matches!(set.kind, SetKind::Deployment | SetKind::ReplicaSet));
     all.extend(failure.map(|of| Shown {
         written: of.written * 2,
-        ..shown(of, "ReplicaFailure", "True", "FailedCreate", super::causes::refusal(&of.state))
+        ..shown(
+            of,
+            "ReplicaFailure",
+            "True",
+            "FailedCreate",
+            super::causes::refusal(&of.state),
+        )
     }));
     all.sort_by_key(|item| item.written);
     all
@@ -223,18 +290,31 @@ pub fn conditions(cluster: &Cluster, id: SetId) -> Vec<Shown> {
 /// The pods that a Service lists, and whether each is a ready endpoint.
 pub fn listed_pods(cluster: &Cluster, service: ObjectId) -> Vec<(PodId, bool)> {
     let service = &cluster[service];
-    let (selector, always) =
-        (Selector::from_map(service.doc.at("spec.selector")), service.doc.flag("spec.publishNotReadyAddresses"));
+    let (selector, always) = (
+        Selector::from_map(service.doc.at("spec.selector")),
+        service.doc.flag("spec.publishNotReadyAddresses"),
+    );
     let listed = cluster.all_pods().filter(|(_, pod)| {
-        let selected =
-            if pod.ordinal().is_some() { selector.matches(&pod.all_labels()) } else { selector.matches(&pod.labels) };
-        !selector.0.is_empty() && selected && pod.namespace == service.namespace && render_pod::has_address(pod)
+        let selected = if pod.ordinal().is_some() {
+            selector.matches(&pod.all_labels())
+        } else {
+            selector.matches(&pod.labels)
+        };
+        !selector.0.is_empty()
+            && selected
+            && pod.namespace == service.namespace
+            && render_pod::has_address(pod)
     });
-    listed.map(|(id, pod)| (id, always || pod.is_ready() && pod.is_active())).collect()
+    listed
+        .map(|(id, pod)| (id, always || pod.is_ready() && pod.is_active()))
+        .collect()
 }
 
 fn endpoints(cluster: &Cluster, service: ObjectId, found: &Found) -> Value {
-    let (mut labels, pods) = (cluster[service].doc.labels("metadata.labels"), listed_pods(cluster, service));
+    let (mut labels, pods) = (
+        cluster[service].doc.labels("metadata.labels"),
+        listed_pods(cluster, service),
+    );
     let port = |port: &Value| {
         build([
             ("name", port.at("name").clone()),
@@ -242,7 +322,12 @@ fn endpoints(cluster: &Cluster, service: ObjectId, found: &Found) -> Value {
             ("protocol", port.at("protocol").clone()),
         ])
     };
-    let ports: Value = cluster[service].doc.list("spec.ports").iter().map(port).collect();
+    let ports: Value = cluster[service]
+        .doc
+        .list("spec.ports")
+        .iter()
+        .map(port)
+        .collect();
     let endpoint = |(id, ready): &(PodId, bool)| {
         let pod = &cluster[*id];
         build([
@@ -258,17 +343,33 @@ fn endpoints(cluster: &Cluster, service: ObjectId, found: &Found) -> Value {
             ("nodeName", pod.node.map(|node| &*cluster[node].name).into()),
             (
                 "targetRef",
-                build([("kind", "Pod".into()), ("name", pod.name().into()), ("namespace", (*pod.namespace).into())]),
+                build([
+                    ("kind", "Pod".into()),
+                    ("name", pod.name().into()),
+                    ("namespace", (*pod.namespace).into()),
+                ]),
             ),
         ])
     };
     let mut doc = if found.kind.is("EndpointSlice") {
-        labels.insert("kubernetes.io/service-name".into(), cluster[service].name.to_string());
-        build([("addressType", "IPv4".into()), ("ports", ports), ("endpoints", pods.iter().map(endpoint).collect())])
+        labels.insert(
+            "kubernetes.io/service-name".into(),
+            cluster[service].name.to_string(),
+        );
+        build([
+            ("addressType", "IPv4".into()),
+            ("ports", ports),
+            ("endpoints", pods.iter().map(endpoint).collect()),
+        ])
     } else {
-        let ready =
-            pods.iter().filter(|(_, ready)| *ready).map(|(pod, _)| build([("ip", render_pod::address(*pod).into())]));
-        build([("subsets", vec![build([("addresses", ready.collect()), ("ports", ports)])].into())])
+        let ready = pods
+            .iter()
+            .filter(|(_, ready)| *ready)
+            .map(|(pod, _)| build([("ip", render_pod::address(*pod).into())]));
+        build([(
+            "subsets",
+            vec![build([("addresses", ready.collect()), ("ports", ports)])].into(),
+        )])
     };
     doc.put("apiVersion", found.kind.versions[0].as_str());
     doc.put("kind", found.kind.name.as_str());

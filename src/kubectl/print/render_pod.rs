@@ -8,11 +8,18 @@ use crate::model::{Millis, PodId, SECOND, time};
 use serde_json::Value;
 
 pub fn address(pod: PodId) -> String {
-    format!("10.{}.{}.{}", 244 + pod.0 / 62_500 % 10, pod.0 / 250 % 250, pod.0 % 250 + 1)
+    format!(
+        "10.{}.{}.{}",
+        244 + pod.0 / 62_500 % 10,
+        pod.0 / 250 % 250,
+        pod.0 % 250 + 1
+    )
 }
 
 pub fn has_address(pod: &Pod) -> bool {
-    pod.containers.iter().any(|container| container.phase != Phase::Waiting)
+    pod.containers
+        .iter()
+        .any(|container| container.phase != Phase::Waiting)
 }
 
 pub fn pod(cluster: &Cluster, id: PodId) -> Value {
@@ -25,13 +32,28 @@ pub fn pod(cluster: &Cluster, id: PodId) -> Value {
     }
     if let Some((since, deadline)) = pod.deleted {
         doc.put("metadata.deletionTimestamp", time::rfc3339(deadline));
-        doc.put("metadata.deletionGracePeriodSeconds", (deadline - since) / SECOND);
+        doc.put(
+            "metadata.deletionGracePeriodSeconds",
+            (deadline - since) / SECOND,
+        );
     }
     let statuses = |range: std::ops::Range<usize>| {
-        let each = range.map(|index| container(pod, &pod.containers[index], &pod.template.spec.containers[index], now));
-        Value::from(Some(each.collect::<Vec<_>>()).filter(|all| !all.is_empty() && pod.node.is_some()))
+        let each = range.map(|index| {
+            container(
+                pod,
+                &pod.containers[index],
+                &pod.template.spec.containers[index],
+                now,
+            )
+        });
+        Value::from(
+            Some(each.collect::<Vec<_>>()).filter(|all| !all.is_empty() && pod.node.is_some()),
+        )
     };
-    let has_failed = pod.containers.iter().any(|container| container.last_exit.is_some_and(|exit| exit.code != 0));
+    let has_failed = pod
+        .containers
+        .iter()
+        .any(|container| container.last_exit.is_some_and(|exit| exit.code != 0));
     let phase = match pod.main().phase {
         Phase::Done if pod.is_active() => {
             if has_failed {
@@ -50,7 +72,10 @@ pub fn pod(cluster: &Cluster, id: PodId) -> Value {
         ("qosClass", quality_of_service(pod).into()),
         ("startTime", pod.admitted.map(time::rfc3339).into()),
         ("initContainerStatuses", statuses(0..pod.template.spec.main)),
-        ("containerStatuses", statuses(pod.template.spec.main..pod.containers.len())),
+        (
+            "containerStatuses",
+            statuses(pod.template.spec.main..pod.containers.len()),
+        ),
     ]);
     doc.put("status", status);
     if let Some(node) = pod.node {
@@ -62,7 +87,11 @@ pub fn pod(cluster: &Cluster, id: PodId) -> Value {
 fn quality_of_service(pod: &Pod) -> &'static str {
     let spec = &pod.template.spec;
     let is_fixed = |c: &ContainerSpec| {
-        ["cpu", "memory"].iter().all(|name| c.limits.get(*name).is_some_and(|limit| *limit == c.requests.amount(name)))
+        ["cpu", "memory"].iter().all(|name| {
+            c.limits
+                .get(*name)
+                .is_some_and(|limit| *limit == c.requests.amount(name))
+        })
     };
     match spec.containers.iter().all(is_fixed) {
         true => "Guaranteed",
@@ -73,7 +102,10 @@ fn quality_of_service(pod: &Pod) -> &'static str {
 
 fn conditions(pod: &Pod) -> Vec<Value> {
     let condition = |kind: &str, holds: bool| {
-        object([("type", kind.into()), ("status", if holds { "True" } else { "False" }.into())])
+        object([
+            ("type", kind.into()),
+            ("status", if holds { "True" } else { "False" }.into()),
+        ])
     };
     let mut scheduled = condition("PodScheduled", pod.node.is_some());
     if let Some(misfit) = &pod.misfit {
@@ -84,15 +116,20 @@ fn conditions(pod: &Pod) -> Vec<Value> {
         return vec![scheduled];
     }
     let (states, specs) = (&pod.containers, &pod.template.spec.containers);
-    let unready =
-        states.iter().zip(specs).filter(|(state, spec)| spec.role != crate::api::Role::Init && !state.is_ready());
+    let unready = states
+        .iter()
+        .zip(specs)
+        .filter(|(state, spec)| spec.role != crate::api::Role::Init && !state.is_ready());
     let unready: Vec<&str> = unready.map(|(_, spec)| spec.name.as_str()).collect();
     let mut ready = condition("Ready", pod.is_ready());
     if let Some(since) = pod.ready_since {
         ready.put("lastTransitionTime", time::rfc3339(since));
     } else if !unready.is_empty() {
         ready.put("reason", "ContainersNotReady");
-        ready.put("message", format!("containers with unready status: [{}]", unready.join(" ")));
+        ready.put(
+            "message",
+            format!("containers with unready status: [{}]", unready.join(" ")),
+        );
     }
     vec![
         scheduled,
@@ -113,7 +150,10 @@ fn terminated(exit: Exit) -> Value {
 
 fn container(pod: &Pod, state: &Container, spec: &ContainerSpec, now: Millis) -> Value {
     let waiting = |reason: &str, message: Option<String>| {
-        object([("waiting.reason", reason.into()), ("waiting.message", message.into())])
+        object([
+            ("waiting.reason", reason.into()),
+            ("waiting.message", message.into()),
+        ])
     };
     let mut last = state.last_exit;
     let current = match (state.trouble(now), state.phase, state.last_exit) {
@@ -129,18 +169,31 @@ fn container(pod: &Pod, state: &Container, spec: &ContainerSpec, now: Millis) ->
                 )),
             )
         }
-        (Some(reason), Phase::PullFailed { .. }, _) => {
-            waiting(reason, Some(format!("Back-off pulling image \"{}\"", spec.image)))
-        }
+        (Some(reason), Phase::PullFailed { .. }, _) => waiting(
+            reason,
+            Some(format!("Back-off pulling image \"{}\"", spec.image)),
+        ),
         (Some(_), _, Some(exit)) => terminated(last.take().unwrap_or(exit)),
-        _ if state.is_running() => object([("running.startedAt", state.started.map(time::rfc3339).into())]),
-        _ => waiting(if pod.template.spec.main > 0 { "PodInitializing" } else { "ContainerCreating" }, None),
+        _ if state.is_running() => {
+            object([("running.startedAt", state.started.map(time::rfc3339).into())])
+        }
+        _ => waiting(
+            if pod.template.spec.main > 0 {
+                "PodInitializing"
+            } else {
+                "ContainerCreating"
+            },
+            None,
+        ),
     };
     object([
         ("name", spec.name.as_str().into()),
         ("image", spec.image.as_str().into()),
         ("ready", state.is_ready().into()),
-        ("started", (state.is_running() && state.startup.passing).into()),
+        (
+            "started",
+            (state.is_running() && state.startup.passing).into(),
+        ),
         ("restartCount", state.restarts.into()),
         ("state", current),
         ("lastState", last.map_or(object([]), terminated)),

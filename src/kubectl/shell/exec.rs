@@ -8,7 +8,10 @@ use crate::model::{limits, time};
 impl Call<'_> {
     /// A command that has not ended leaves its watch in the output.
     pub fn run(&mut self, pipeline: &Pipeline) -> Output {
-        let outer = (std::mem::take(&mut self.out), std::mem::take(&mut self.stdin));
+        let outer = (
+            std::mem::take(&mut self.out),
+            std::mem::take(&mut self.stdin),
+        );
         let mut all = Output::default();
         for (index, command) in pipeline.iter().enumerate() {
             self.stdin = std::mem::take(&mut all.stdout);
@@ -52,7 +55,9 @@ impl Call<'_> {
             None => Ok(()),
             _ if assigns => {
                 let pairs = words.iter().filter_map(|word| word.split_once('='));
-                self.env.variables.extend(pairs.map(|(name, value)| (name.to_owned(), value.to_owned())));
+                self.env
+                    .variables
+                    .extend(pairs.map(|(name, value)| (name.to_owned(), value.to_owned())));
                 self.out.acted = true;
                 Ok(())
             }
@@ -63,12 +68,21 @@ impl Call<'_> {
         if let Some(mut watch) = self.out.watch.take() {
             self.out.watch = (!watch.poll(self.cluster, &mut self.out, false)).then_some(watch);
         }
-        redirects.into_iter().try_for_each(|(redirect, name)| self.redirect(redirect, &name))
+        redirects
+            .into_iter()
+            .try_for_each(|(redirect, name)| self.redirect(redirect, &name))
     }
 
     fn sleep(&mut self, words: &[String]) -> Outcome {
-        let span = if let [word] = words { time::parse_duration(word) } else { None };
-        let until = self.cluster.now.saturating_add(span.ok_or("sleep takes one duration, such as 5, 0.5 or 2m")?);
+        let span = if let [word] = words {
+            time::parse_duration(word)
+        } else {
+            None
+        };
+        let until = self
+            .cluster
+            .now
+            .saturating_add(span.ok_or("sleep takes one duration, such as 5, 0.5 or 2m")?);
         if until > limits::SIMULATED {
             return Err(format!(
                 "this sleep passes the limit of {} days of simulated time",
@@ -88,16 +102,25 @@ impl Call<'_> {
     }
 
     fn redirect(&mut self, redirect: Redirect, name: &str) -> Outcome {
-        let text =
-            std::mem::take(if redirect == Redirect::Errors { &mut self.out.stderr } else { &mut self.out.stdout });
+        let text = std::mem::take(if redirect == Redirect::Errors {
+            &mut self.out.stderr
+        } else {
+            &mut self.out.stdout
+        });
         match name {
             "/dev/null" => {}
             "&1" => self.out.stdout += &text,
             _ => {
                 self.refuse_watch();
-                let kept =
-                    if redirect == Redirect::Append { self.read_file(name).unwrap_or_default() } else { String::new() };
-                self.env.files.insert(name.trim_start_matches("./").to_owned(), Manifest::new(bounded(kept + &text)?));
+                let kept = if redirect == Redirect::Append {
+                    self.read_file(name).unwrap_or_default()
+                } else {
+                    String::new()
+                };
+                self.env.files.insert(
+                    name.trim_start_matches("./").to_owned(),
+                    Manifest::new(bounded(kept + &text)?),
+                );
                 self.out.acted = true;
             }
         }
@@ -110,10 +133,17 @@ impl Call<'_> {
         for part in word {
             let (text, quoted) = match part {
                 Part::Text(text) => (text.clone(), true),
-                Part::Variable { name, quoted } if name == "?" => (self.env.exit.to_string(), *quoted),
-                Part::Variable { name, quoted } => {
-                    (self.env.variables.get(name).cloned().ok_or(format!("the variable {name} is not set"))?, *quoted)
+                Part::Variable { name, quoted } if name == "?" => {
+                    (self.env.exit.to_string(), *quoted)
                 }
+                Part::Variable { name, quoted } => (
+                    self.env
+                        .variables
+                        .get(name)
+                        .cloned()
+                        .ok_or(format!("the variable {name} is not set"))?,
+                    *quoted,
+                ),
                 Part::Output { pipeline, quoted } => {
                     let mut inner = self.run(pipeline);
                     let text = std::mem::take(&mut inner.stdout);
@@ -122,7 +152,10 @@ impl Call<'_> {
                     (text.trim_end_matches('\n').to_owned(), *quoted)
                 }
             };
-            for (index, piece) in text.split(|c: char| splits && !quoted && c.is_whitespace()).enumerate() {
+            for (index, piece) in text
+                .split(|c: char| splits && !quoted && c.is_whitespace())
+                .enumerate()
+            {
                 words.extend(current.take_if(|_| index > 0));
                 if quoted || !piece.is_empty() {
                     current = Some(bounded(current.unwrap_or_default() + piece)?);
@@ -136,7 +169,10 @@ impl Call<'_> {
 
 fn bounded(text: String) -> Outcome<String> {
     if text.len() > limits::TEXT_BYTES {
-        Err(format!("the text is over the limit of {} bytes", limits::TEXT_BYTES))
+        Err(format!(
+            "the text is over the limit of {} bytes",
+            limits::TEXT_BYTES
+        ))
     } else {
         Ok(text)
     }

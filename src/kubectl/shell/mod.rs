@@ -10,7 +10,11 @@ pub use write::{Dialect, Writer, literal};
 
 /// One word that a shell reads back unchanged.
 pub fn quote(text: &str) -> String {
-    if !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:=@%+,".contains(c)) {
+    if !text.is_empty()
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_./:=@%+,".contains(c))
+    {
         return text.to_owned();
     }
     format!("'{}'", text.replace('\'', "'\\''"))

@@ -35,7 +35,9 @@ pub struct Command {
 impl Command {
     /// Its `NAME=value` words, if setting variables is all that it does.
     pub fn assignments(&self) -> Option<&[Word]> {
-        let is_name = |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let is_name = |text: &str| {
+            !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
         let is_assignment = |word: &Word| match word.first() {
             Some(Part::Text(text)) => text.split_once('=').is_some_and(|(name, _)| is_name(name)),
             _ => false,
@@ -109,11 +111,17 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn eat(&mut self, token: &str) -> bool {
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(token)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn next(&mut self) -> Option<char> {
-        self.rest.chars().next().inspect(|c| self.rest = &self.rest[c.len_utf8()..])
+        self.rest
+            .chars()
+            .next()
+            .inspect(|c| self.rest = &self.rest[c.len_utf8()..])
     }
 
     fn skip_blanks(&mut self) {
@@ -146,7 +154,10 @@ impl Parser<'_> {
             if is_at_end && join == Join::Always {
                 return Ok(chain);
             } else if !is_separated {
-                return Err(format!("unexpected `{}`", self.rest.lines().next().unwrap_or_default()));
+                return Err(format!(
+                    "unexpected `{}`",
+                    self.rest.lines().next().unwrap_or_default()
+                ));
             }
         }
     }
@@ -176,16 +187,21 @@ impl Parser<'_> {
         loop {
             self.skip_blanks();
             if self.eat("2>&1") {
-                command.redirects.push((Redirect::Errors, vec![Part::Text("&1".to_owned())]));
-            } else if let Some((token, redirect)) = REDIRECTS.into_iter().find(|(token, _)| self.eat(token)) {
+                command
+                    .redirects
+                    .push((Redirect::Errors, vec![Part::Text("&1".to_owned())]));
+            } else if let Some((token, redirect)) =
+                REDIRECTS.into_iter().find(|(token, _)| self.eat(token))
+            {
                 let strips_tabs = redirect == Redirect::Here && self.eat("-");
                 self.skip_blanks();
-                let (is_quoted, word) = (self.rest.starts_with(['\'', '"', '\\']), self.word(depth)?);
+                let (is_quoted, word) =
+                    (self.rest.starts_with(['\'', '"', '\\']), self.word(depth)?);
                 match (redirect, word.as_slice()) {
                     (_, []) => return Err(format!("`{token}` needs a word after it")),
-                    (Redirect::Here, [Part::Text(end)]) => {
-                        command.redirects.push((redirect, self.here(end, is_quoted, strips_tabs, depth)?))
-                    }
+                    (Redirect::Here, [Part::Text(end)]) => command
+                        .redirects
+                        .push((redirect, self.here(end, is_quoted, strips_tabs, depth)?)),
                     _ => command.redirects.push((redirect, word)),
                 }
             } else {
@@ -198,8 +214,17 @@ impl Parser<'_> {
         }
     }
 
-    fn here(&mut self, end: &str, is_literal: bool, strips_tabs: bool, depth: usize) -> Result<Word, String> {
-        let mut rest = self.bodies.or(self.rest.split_once('\n').map(|(_, rest)| rest)).unwrap_or_default();
+    fn here(
+        &mut self,
+        end: &str,
+        is_literal: bool,
+        strips_tabs: bool,
+        depth: usize,
+    ) -> Result<Word, String> {
+        let mut rest = self
+            .bodies
+            .or(self.rest.split_once('\n').map(|(_, rest)| rest))
+            .unwrap_or_default();
         let mut body = String::new();
         loop {
             let Some(line) = rest.split_inclusive('\n').next() else {
@@ -209,13 +234,26 @@ impl Parser<'_> {
             if line.trim() == end {
                 break;
             }
-            body += if strips_tabs { line.trim_start_matches('\t') } else { line };
+            body += if strips_tabs {
+                line.trim_start_matches('\t')
+            } else {
+                line
+            };
         }
         self.bodies = Some(rest);
-        let mut word = vec![Part::Text(if is_literal { body.clone() } else { String::new() })];
+        let mut word = vec![Part::Text(if is_literal {
+            body.clone()
+        } else {
+            String::new()
+        })];
         if !is_literal {
-            Parser { rest: &body, bodies: None, background: false, unfinished: false }
-                .expandable(&mut word, None, depth)?;
+            Parser {
+                rest: &body,
+                bodies: None,
+                background: false,
+                unfinished: false,
+            }
+            .expandable(&mut word, None, depth)?;
         }
         Ok(word)
     }
@@ -226,7 +264,9 @@ impl Parser<'_> {
             match self.next() {
                 None => break,
                 Some('\'') => {
-                    let Some((text, rest)) = self.rest.split_once('\'') else { return self.unclosed("a ' quote") };
+                    let Some((text, rest)) = self.rest.split_once('\'') else {
+                        return self.unclosed("a ' quote");
+                    };
                     push(&mut word, text);
                     self.rest = rest;
                 }
@@ -254,7 +294,12 @@ impl Parser<'_> {
     }
 
     /// Text in which only `$` and `\` are special, up to `end` or the end of the input.
-    fn expandable(&mut self, word: &mut Word, end: Option<char>, depth: usize) -> Result<(), String> {
+    fn expandable(
+        &mut self,
+        word: &mut Word,
+        end: Option<char>,
+        depth: usize,
+    ) -> Result<(), String> {
         push(word, "");
         loop {
             match self.next() {
@@ -262,8 +307,15 @@ impl Parser<'_> {
                 None => return self.unclosed("a \" quote"),
                 Some('$') => self.dollar(word, true, depth)?,
                 Some('\\') if self.eat("\n") => {}
-                Some('\\') if self.rest.starts_with(|c| "$\\`".contains(c) || Some(c) == end) => {
-                    push(word, self.next().unwrap_or_default().encode_utf8(&mut [0; 4]));
+                Some('\\')
+                    if self
+                        .rest
+                        .starts_with(|c| "$\\`".contains(c) || Some(c) == end) =>
+                {
+                    push(
+                        word,
+                        self.next().unwrap_or_default().encode_utf8(&mut [0; 4]),
+                    );
                 }
                 Some(c) => push(word, c.encode_utf8(&mut [0; 4])),
             }
@@ -272,19 +324,36 @@ impl Parser<'_> {
 
     fn dollar(&mut self, word: &mut Word, quoted: bool, depth: usize) -> Result<(), String> {
         if self.eat("(") {
-            word.push(Part::Output { pipeline: self.pipeline(depth + 1)?, quoted });
-            return if self.eat(")") { Ok(()) } else { self.unclosed("a $(") };
+            word.push(Part::Output {
+                pipeline: self.pipeline(depth + 1)?,
+                quoted,
+            });
+            return if self.eat(")") {
+                Ok(())
+            } else {
+                self.unclosed("a $(")
+            };
         }
         let braced = self.eat("{");
-        let (name, rest) = self
-            .rest
-            .split_at(self.rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(self.rest.len()));
+        let (name, rest) = self.rest.split_at(
+            self.rest
+                .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                .unwrap_or(self.rest.len()),
+        );
         self.rest = rest;
         match name {
-            _ if braced && !self.eat("}") => return Err("only plain ${NAME} is supported".to_owned()),
-            "" if self.eat("?") => word.push(Part::Variable { name: "?".to_owned(), quoted }),
+            _ if braced && !self.eat("}") => {
+                return Err("only plain ${NAME} is supported".to_owned());
+            }
+            "" if self.eat("?") => word.push(Part::Variable {
+                name: "?".to_owned(),
+                quoted,
+            }),
             "" => push(word, "$"),
-            _ => word.push(Part::Variable { name: name.to_owned(), quoted }),
+            _ => word.push(Part::Variable {
+                name: name.to_owned(),
+                quoted,
+            }),
         }
         Ok(())
     }

@@ -19,7 +19,10 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(dialect: Dialect) -> Self {
-        Self { dialect, bodies: String::new() }
+        Self {
+            dialect,
+            bodies: String::new(),
+        }
     }
 
     /// A whole statement, with its last newline.
@@ -50,7 +53,11 @@ impl Writer {
     }
 
     fn pipeline(&mut self, pipeline: &Pipeline) -> String {
-        pipeline.iter().map(|command| self.command(command)).collect::<Vec<_>>().join(" | ")
+        pipeline
+            .iter()
+            .map(|command| self.command(command))
+            .collect::<Vec<_>>()
+            .join(" | ")
     }
 
     fn command(&mut self, command: &Command) -> String {
@@ -76,7 +83,10 @@ impl Writer {
     /// A part as it is written where only `$` and `\` are special.
     fn expandable(&mut self, part: &Part) -> String {
         match part {
-            Part::Text(text) => text.replace('\\', "\\\\").replace('$', "\\$").replace('`', "\\`"),
+            Part::Text(text) => text
+                .replace('\\', "\\\\")
+                .replace('$', "\\$")
+                .replace('`', "\\`"),
             Part::Variable { name, .. } if name == "?" => "$?".to_owned(),
             Part::Variable { name, .. } => format!("${{{name}}}"),
             Part::Output { pipeline, .. } => format!("$({})", self.pipeline(pipeline)),
@@ -98,11 +108,19 @@ impl Writer {
             end.push('_');
         }
         self.bodies += &format!("{body}{end}\n");
-        if literal(content).is_some() { format!("<<'{end}'") } else { format!("<<{end}") }
+        if literal(content).is_some() {
+            format!("<<'{end}'")
+        } else {
+            format!("<<{end}")
+        }
     }
 }
 
 /// A word's text, if it expands nothing.
 pub fn literal(word: &Word) -> Option<&str> {
-    if let [Part::Text(text)] = word.as_slice() { Some(text) } else { None }
+    if let [Part::Text(text)] = word.as_slice() {
+        Some(text)
+    } else {
+        None
+    }
 }

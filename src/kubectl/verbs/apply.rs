@@ -16,12 +16,15 @@ pub fn last_applied(doc: &Value) -> Option<Value> {
 }
 
 fn remember(doc: &mut Value) {
-    if doc.has("metadata.annotations") && !doc.at("metadata.annotations").is_object() || !doc.at("metadata").is_object()
+    if doc.has("metadata.annotations") && !doc.at("metadata.annotations").is_object()
+        || !doc.at("metadata").is_object()
     {
         return;
     }
     doc.default_to("metadata.annotations", object([]));
-    doc.slot("metadata.annotations").map_mut().remove(LAST_APPLIED);
+    doc.slot("metadata.annotations")
+        .map_mut()
+        .remove(LAST_APPLIED);
     let remembered = format!("{doc}\n");
     doc.put_key("metadata.annotations", LAST_APPLIED, remembered);
 }
@@ -47,10 +50,18 @@ pub fn apply(call: &mut Call, args: &Args) -> Outcome {
         remember(&mut input.doc);
         let (live, mut done) = (call.live(&input), "created");
         if let Some(current) = live.map(|live| call.cluster.document(live)) {
-            input.doc =
-                merge::three_way(&input.kind, &current, &last_applied(&current).unwrap_or_default(), &input.doc);
+            input.doc = merge::three_way(
+                &input.kind,
+                &current,
+                &last_applied(&current).unwrap_or_default(),
+                &input.doc,
+            );
             // kubectl judges by its patch, not by what the server makes of it.
-            done = if input.doc == current { "unchanged" } else { "configured" };
+            done = if input.doc == current {
+                "unchanged"
+            } else {
+                "configured"
+            };
         }
         let outcome = call.submit(args, &input, live, [done; 2]);
         call.attempt(outcome);
@@ -60,8 +71,14 @@ pub fn apply(call: &mut Call, args: &Args) -> Outcome {
 
 pub fn set_last_applied(call: &mut Call, args: &Args) -> Outcome {
     for input in files_only(call, args, "apply set-last-applied")? {
-        let live = call.live(&input).ok_or_else(|| not_found(&input.kind, input.doc.text("metadata.name")))?;
-        let written = input.source.as_ref().and_then(|source| source.item()).map_or(&input.doc, |item| &item.doc);
+        let live = call
+            .live(&input)
+            .ok_or_else(|| not_found(&input.kind, input.doc.text("metadata.name")))?;
+        let written = input
+            .source
+            .as_ref()
+            .and_then(|source| source.item())
+            .map_or(&input.doc, |item| &item.doc);
         call.modify(args, &Found::of(call.cluster, live), ["configured"; 2], &|doc| {
             if last_applied(doc).is_none() && !args.on("create-annotation") {
                 return Err(
@@ -94,8 +111,13 @@ pub fn create_as(call: &mut Call, args: &Args, mut input: Input, done: &str) -> 
         remember(&mut input.doc);
     }
     if call.live(&input).is_some() && args.dry_run()? != DryRun::Client {
-        let (kind, name) = (input.kind.qualified_plural(), input.doc.text("metadata.name"));
-        return Err(format!("Error from server (AlreadyExists): {kind} \"{name}\" already exists"));
+        let (kind, name) = (
+            input.kind.qualified_plural(),
+            input.doc.text("metadata.name"),
+        );
+        return Err(format!(
+            "Error from server (AlreadyExists): {kind} \"{name}\" already exists"
+        ));
     }
     call.submit(args, &input, None, [done; 2])
 }
@@ -111,7 +133,9 @@ pub fn replace(call: &mut Call, args: &Args) -> Outcome {
                 Err("--dry-run can not be used when --force is set".to_owned())
             }
             // Nothing is deleted for a file that the server would then refuse.
-            (Some(live), true) if let Ok(admitted) = crate::api::admit(&input.kind, &input.doc, None) => {
+            (Some(live), true)
+                if let Ok(admitted) = crate::api::admit(&input.kind, &input.doc, None) =>
+            {
                 let found = Found::of(call.cluster, live);
                 delete::remove(call, &found, false, None, Removal::ByHand);
                 call.out.say(&delete::deleted(&found, "deleted"));
@@ -135,7 +159,11 @@ pub fn replace(call: &mut Call, args: &Args) -> Outcome {
                 Err(cause) => out.fail(&crate::kubectl::print::causes::write_refusal(&cause)),
             }
         }
-        if pods.is_empty() { Poll::Done } else { Poll::Pending }
+        if pods.is_empty() {
+            Poll::Done
+        } else {
+            Poll::Pending
+        }
     }));
     Ok(())
 }

@@ -25,25 +25,54 @@ pub fn delete(call: &mut Call, args: &Args) -> Outcome {
     }
     for one in &found {
         if one.is_derived()
-            || one.kind.is("Namespace") && ["default", "kube-system", "kube-public"].contains(&one.name.as_str())
+            || one.kind.is("Namespace")
+                && ["default", "kube-system", "kube-public"].contains(&one.name.as_str())
         {
-            call.out.fail(&format!("Error from server (Forbidden): {} may not be deleted", one.title()));
+            call.out.fail(&format!(
+                "Error from server (Forbidden): {} may not be deleted",
+                one.title()
+            ));
             continue;
         } else if dry_run == DryRun::No {
-            let pods = one.set(call.cluster).filter(|_| cascade == "foreground").map(|set| call.cluster.pods_of(set));
+            let pods = one
+                .set(call.cluster)
+                .filter(|_| cascade == "foreground")
+                .map(|set| call.cluster.pods_of(set));
             awaited.extend(pods.into_iter().flatten().map(Ref::Pod).chain([one.target]));
-            remove(call, one, ["orphan", "false"].contains(&cascade), grace, Removal::ByHand);
+            remove(
+                call,
+                one,
+                ["orphan", "false"].contains(&cascade),
+                grace,
+                Removal::ByHand,
+            );
         }
         call.out.say(&match args.value("output") {
             Some("name") => one.title(),
-            _ => deleted(one, if grace == Some(0) { "force deleted" } else { "deleted" }) + dry_run.suffix(),
+            _ => {
+                deleted(
+                    one,
+                    if grace == Some(0) {
+                        "force deleted"
+                    } else {
+                        "deleted"
+                    },
+                ) + dry_run.suffix()
+            }
         });
     }
     if args.not_off("wait") {
-        call.out.watch = Some(Watch::new(args.deadline(call.cluster.now, "0")?, move |cluster, _| {
-            while awaited.pop_if(|target| cluster.is_gone(*target)).is_some() {}
-            if awaited.is_empty() { Poll::Done } else { Poll::Pending }
-        }));
+        call.out.watch = Some(Watch::new(
+            args.deadline(call.cluster.now, "0")?,
+            move |cluster, _| {
+                while awaited.pop_if(|target| cluster.is_gone(*target)).is_some() {}
+                if awaited.is_empty() {
+                    Poll::Done
+                } else {
+                    Poll::Pending
+                }
+            },
+        ));
     }
     Ok(())
 }
@@ -58,6 +87,10 @@ pub fn remove(call: &mut Call, found: &Found, orphan: bool, grace: Option<Millis
 }
 
 pub fn deleted(found: &Found, done: &str) -> String {
-    let from = if found.kind.namespaced { format!(" from {} namespace", found.namespace) } else { String::new() };
+    let from = if found.kind.namespaced {
+        format!(" from {} namespace", found.namespace)
+    } else {
+        String::new()
+    };
     format!("{} \"{}\" {done}{from}", found.kind.qualified(), found.name)
 }

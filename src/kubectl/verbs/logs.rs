@@ -7,7 +7,11 @@ use crate::model::{Fault, Millis, PodId, time};
 
 pub fn logs(call: &mut Call, args: &Args) -> Outcome {
     let mut named = args.clone();
-    let container = named.words.split_off(args.words.len().min(1)).pop().or(args.value("container").map(str::to_owned));
+    let container = named
+        .words
+        .split_off(args.words.len().min(1))
+        .pop()
+        .or(args.value("container").map(str::to_owned));
     let mut streams = Vec::new();
     for found in call.targets(&named.of_type("pods"), false)? {
         let cluster = &*call.cluster;
@@ -17,8 +21,16 @@ pub fn logs(call: &mut Call, args: &Args) -> Outcome {
             _ => return Err(format!("cannot get the logs from {}", found.title())),
         };
         if pods.len() > 1 && !args.on("all-pods") {
-            let chosen = pods.iter().copied().find(|pod| cluster[*pod].is_ready()).unwrap_or(pods[0]);
-            call.out.warn(&format!("Found {} pods, using pod/{}", pods.len(), cluster[chosen].name()));
+            let chosen = pods
+                .iter()
+                .copied()
+                .find(|pod| cluster[*pod].is_ready())
+                .unwrap_or(pods[0]);
+            call.out.warn(&format!(
+                "Found {} pods, using pod/{}",
+                pods.len(),
+                cluster[chosen].name()
+            ));
             pods = vec![chosen];
         } else if pods.is_empty() {
             return Err(format!("{} has no pods", found.title()));
@@ -31,15 +43,25 @@ pub fn logs(call: &mut Call, args: &Args) -> Outcome {
             let before = streams.len();
             streams.extend(chosen.map(|index| (pod, index, None::<(Millis, usize)>)));
             if streams.len() == before {
-                return Err(format!("container {wanted} is not valid for pod {}", cluster[pod].name()));
+                return Err(format!(
+                    "container {wanted} is not valid for pod {}",
+                    cluster[pod].name()
+                ));
             }
         }
     }
-    let (args, tail) = (args.clone(), args.number("tail")?.and_then(|lines| usize::try_from(lines).ok()));
+    let (args, tail) = (
+        args.clone(),
+        args.number("tail")?
+            .and_then(|lines| usize::try_from(lines).ok()),
+    );
     let follows = args.on("follow");
     let mut watch = Watch::new(None, move |cluster, out| {
         for (pod, index, shown) in &mut streams {
-            let (name, container) = (cluster[*pod].name(), &cluster[*pod].template.spec.containers[*index].name);
+            let (name, container) = (
+                cluster[*pod].name(),
+                &cluster[*pod].template.spec.containers[*index].name,
+            );
             let lines = match life(cluster, *pod, *index, args.on("previous")) {
                 Ok(lines) => lines,
                 Err(_) if shown.is_some() => continue,
@@ -67,18 +89,31 @@ pub fn logs(call: &mut Call, args: &Args) -> Outcome {
                 } else {
                     String::new()
                 };
-                let stamp = if args.on("timestamps") { time::rfc3339(at) + " " } else { String::new() };
+                let stamp = if args.on("timestamps") {
+                    time::rfc3339(at) + " "
+                } else {
+                    String::new()
+                };
                 out.say(&format!("{source}{stamp}[simulated] {line}"));
             }
         }
-        if follows && streams.iter().any(|(pod, ..)| !cluster[*pod].gone) { Poll::Pending } else { Poll::Done }
+        if follows && streams.iter().any(|(pod, ..)| !cluster[*pod].gone) {
+            Poll::Pending
+        } else {
+            Poll::Done
+        }
     });
     watch.endless = true;
     call.out.watch = Some(watch);
     Ok(())
 }
 
-fn life(cluster: &Cluster, id: PodId, index: usize, previous: bool) -> Outcome<Vec<(Millis, String)>> {
+fn life(
+    cluster: &Cluster,
+    id: PodId,
+    index: usize,
+    previous: bool,
+) -> Outcome<Vec<(Millis, String)>> {
     let (pod, now) = (&cluster[id], cluster.now);
     let (state, spec) = (&pod.containers[index], &pod.template.spec.containers[index]);
     let behaviour = state.behaviour;
@@ -96,21 +131,37 @@ fn life(cluster: &Cluster, id: PodId, index: usize, previous: bool) -> Outcome<V
     let mut lines = vec![(started, format!("starting {}", spec.image))];
     lines.push(match behaviour.fault {
         _ if spec.role == crate::api::Role::Init => (booted, "running its set-up task".to_owned()),
-        Fault::NeverReady => (booted, "still waiting for a dependency; not ready".to_owned()),
-        _ => (booted, format!("listening after {}", time::spoken(behaviour.boot))),
+        Fault::NeverReady => (
+            booted,
+            "still waiting for a dependency; not ready".to_owned(),
+        ),
+        _ => (
+            booted,
+            format!("listening after {}", time::spoken(behaviour.boot)),
+        ),
     });
     match behaviour.fault {
-        Fault::Unready | Fault::Flapping => {
-            lines.push((turned, "lost a dependency; the readiness check fails".to_owned()))
-        }
+        Fault::Unready | Fault::Flapping => lines.push((
+            turned,
+            "lost a dependency; the readiness check fails".to_owned(),
+        )),
         Fault::Hang => lines.push((turned, "waiting for a lock".to_owned())),
         _ => {}
     }
     if let (Phase::Stopping { sigterm, .. }, None) = (state.phase, exit) {
-        let reply = if behaviour.fault == Fault::IgnoreSigterm { "ignoring it" } else { "shutting down" };
+        let reply = if behaviour.fault == Fault::IgnoreSigterm {
+            "ignoring it"
+        } else {
+            "shutting down"
+        };
         lines.push((sigterm, format!("received SIGTERM; {reply}")));
     }
-    lines.extend(exit.map(|exit| (exit.at, format!("exited with code {} ({})", exit.code, exit.reason()))));
+    lines.extend(exit.map(|exit| {
+        (
+            exit.at,
+            format!("exited with code {} ({})", exit.code, exit.reason()),
+        )
+    }));
     lines.retain(|(at, _)| *at <= end);
     Ok(lines)
 }

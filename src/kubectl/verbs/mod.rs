@@ -37,9 +37,17 @@ pub struct Toolbox {
     pub(super) filter: fn(&mut Call, &[String]) -> Option<Outcome>,
 }
 
-pub static CORE: Toolbox = Toolbox { verbs: &[ESSENTIAL], print: |call, _, _| call.unknown("-o"), filter: |_, _| None };
+pub static CORE: Toolbox = Toolbox {
+    verbs: &[ESSENTIAL],
+    print: |call, _, _| call.unknown("-o"),
+    filter: |_, _| None,
+};
 
-pub static FULL: Toolbox = Toolbox { verbs: &[ESSENTIAL, FURTHER], print: print::formatted, filter: filters::run };
+pub static FULL: Toolbox = Toolbox {
+    verbs: &[ESSENTIAL, FURTHER],
+    print: print::formatted,
+    filter: filters::run,
+};
 
 const fn verb(
     name: &'static str,
@@ -47,7 +55,12 @@ const fn verb(
     example: &'static str,
     run: fn(&mut Call, &Args) -> Outcome,
 ) -> Verb {
-    Verb { name, flags, example, run }
+    Verb {
+        name,
+        flags,
+        example,
+        run,
+    }
 }
 
 macro_rules! writes {
@@ -57,13 +70,48 @@ macro_rules! writes {
 }
 
 const ESSENTIAL: &[Verb] = &[
-    verb("kubectl apply", "filename,f= selector,l= dry-run? output,o= record", "-f web.yaml", apply::apply),
-    verb("kubectl set image", writes!("record"), "deployment/web app=web:v3", change::set_image),
-    verb("kubectl scale", writes!("replicas= current-replicas="), "deployment/web --replicas=5", change::scale),
-    verb("kubectl rollout undo", writes!("to-revision="), "deployment/web --to-revision=1", rollout::undo),
-    verb("kubectl rollout pause", writes!(""), "deployment/web", rollout::pause),
-    verb("kubectl rollout resume", writes!(""), "deployment/web", rollout::resume),
-    verb("kubectl rollout restart", writes!(""), "deployment/web", rollout::restart),
+    verb(
+        "kubectl apply",
+        "filename,f= selector,l= dry-run? output,o= record",
+        "-f web.yaml",
+        apply::apply,
+    ),
+    verb(
+        "kubectl set image",
+        writes!("record"),
+        "deployment/web app=web:v3",
+        change::set_image,
+    ),
+    verb(
+        "kubectl scale",
+        writes!("replicas= current-replicas="),
+        "deployment/web --replicas=5",
+        change::scale,
+    ),
+    verb(
+        "kubectl rollout undo",
+        writes!("to-revision="),
+        "deployment/web --to-revision=1",
+        rollout::undo,
+    ),
+    verb(
+        "kubectl rollout pause",
+        writes!(""),
+        "deployment/web",
+        rollout::pause,
+    ),
+    verb(
+        "kubectl rollout resume",
+        writes!(""),
+        "deployment/web",
+        rollout::resume,
+    ),
+    verb(
+        "kubectl rollout restart",
+        writes!(""),
+        "deployment/web",
+        rollout::restart,
+    ),
     verb(
         "kubectl delete",
         writes!("cascade? wait force now grace-period= ignore-not-found timeout= all-namespaces,A"),
@@ -88,7 +136,12 @@ const ESSENTIAL: &[Verb] = &[
         "deployment web -p '{\"spec\":{\"minReadySeconds\":5}}'",
         change::patch,
     ),
-    verb("kubectl label", writes!("overwrite"), "pod NAME app=debug --overwrite", change::label),
+    verb(
+        "kubectl label",
+        writes!("overwrite"),
+        "pod NAME app=debug --overwrite",
+        change::label,
+    ),
     verb("sim crash", "", "POD", sim::crash),
     verb("sim load", "", "deployment/web 1500m", sim::load),
     verb("sim pod", "", "deployment/web 2 1", sim::pod),
@@ -96,8 +149,18 @@ const ESSENTIAL: &[Verb] = &[
 
 const FURTHER: &[Verb] = &[
     verb("kubectl get", get::FLAGS, "pods -o wide", get::get),
-    verb("kubectl describe", "filename,f= selector,l= all-namespaces,A show-events", "deployment web", get::describe),
-    verb("kubectl events", "for= all-namespaces,A watch,w", "--for deployment/web", get::events),
+    verb(
+        "kubectl describe",
+        "filename,f= selector,l= all-namespaces,A show-events",
+        "deployment web",
+        get::describe,
+    ),
+    verb(
+        "kubectl events",
+        "for= all-namespaces,A watch,w",
+        "--for deployment/web",
+        get::events,
+    ),
     verb(
         "kubectl logs",
         "container,c= all-containers all-pods selector,l= previous,p tail= prefix timestamps follow,f",
@@ -110,7 +173,12 @@ const FURTHER: &[Verb] = &[
         "deployment/web",
         wait::rollout_status,
     ),
-    verb("kubectl rollout history", "filename,f= selector,l= revision=", "deployment/web", rollout::history),
+    verb(
+        "kubectl rollout history",
+        "filename,f= selector,l= revision=",
+        "deployment/web",
+        rollout::history,
+    ),
     verb(
         "kubectl wait",
         "filename,f= selector,l= all all-namespaces,A for= timeout=",
@@ -129,29 +197,79 @@ const FURTHER: &[Verb] = &[
         "-f web.yaml",
         apply::set_last_applied,
     ),
-    verb("kubectl apply edit-last-applied", "filename,f=", "deployment/web", edit::edit_last_applied),
+    verb(
+        "kubectl apply edit-last-applied",
+        "filename,f=",
+        "deployment/web",
+        edit::edit_last_applied,
+    ),
     verb("kubectl edit", "filename,f=", "deployment/web", edit::edit),
-    verb("kubectl create", "filename,f= dry-run? output,o= save-config record", "-f web.yaml", apply::create),
+    verb(
+        "kubectl create",
+        "filename,f= dry-run? output,o= save-config record",
+        "-f web.yaml",
+        apply::create,
+    ),
     verb(
         "kubectl create deployment",
         create::DEPLOYMENT_FLAGS,
         "demo --image=demo:v1 --replicas=3",
         create::deployment,
     ),
-    verb("kubectl create deploy", create::DEPLOYMENT_FLAGS, "demo --image=demo:v1", create::deployment),
-    verb("kubectl create namespace", "dry-run? output,o=", "shop", create::namespace),
-    verb("kubectl create ns", "dry-run? output,o=", "shop", create::namespace),
-    verb("kubectl create serviceaccount", "dry-run? output,o=", "web", create::service_account),
-    verb("kubectl create sa", "dry-run? output,o=", "web", create::service_account),
+    verb(
+        "kubectl create deploy",
+        create::DEPLOYMENT_FLAGS,
+        "demo --image=demo:v1",
+        create::deployment,
+    ),
+    verb(
+        "kubectl create namespace",
+        "dry-run? output,o=",
+        "shop",
+        create::namespace,
+    ),
+    verb(
+        "kubectl create ns",
+        "dry-run? output,o=",
+        "shop",
+        create::namespace,
+    ),
+    verb(
+        "kubectl create serviceaccount",
+        "dry-run? output,o=",
+        "web",
+        create::service_account,
+    ),
+    verb(
+        "kubectl create sa",
+        "dry-run? output,o=",
+        "web",
+        create::service_account,
+    ),
     verb(
         "kubectl create configmap",
         "from-literal= dry-run? output,o=",
         "settings --from-literal=mode=fast",
         create::config_map,
     ),
-    verb("kubectl create quota", "hard= dry-run? output,o=", "cap --hard=pods=4", create::quota),
-    verb("kubectl create cm", "from-literal= dry-run? output,o=", "", create::config_map),
-    verb("kubectl create pdb", create::BUDGET_FLAGS, "web --selector=app=web --min-available=2", create::budget),
+    verb(
+        "kubectl create quota",
+        "hard= dry-run? output,o=",
+        "cap --hard=pods=4",
+        create::quota,
+    ),
+    verb(
+        "kubectl create cm",
+        "from-literal= dry-run? output,o=",
+        "",
+        create::config_map,
+    ),
+    verb(
+        "kubectl create pdb",
+        create::BUDGET_FLAGS,
+        "web --selector=app=web --min-available=2",
+        create::budget,
+    ),
     verb(
         "kubectl create poddisruptionbudget",
         create::BUDGET_FLAGS,
@@ -164,7 +282,12 @@ const FURTHER: &[Verb] = &[
         "stray --image=web:v1 --labels=app=web",
         create::run,
     ),
-    verb("kubectl replace", "filename,f= force dry-run? output,o= save-config", "-f web.yaml", apply::replace),
+    verb(
+        "kubectl replace",
+        "filename,f= force dry-run? output,o= save-config",
+        "-f web.yaml",
+        apply::replace,
+    ),
     verb(
         "kubectl set env",
         writes!("containers,c= env,e= list overwrite"),
@@ -183,17 +306,42 @@ const FURTHER: &[Verb] = &[
         "deployment/web kubernetes.io/change-cause=\"first release\"",
         change::annotate,
     ),
-    verb("kubectl cordon", "selector,l= dry-run?", "node-1", nodes::cordon),
-    verb("kubectl uncordon", "selector,l= dry-run?", "node-1", nodes::uncordon),
-    verb("kubectl drain", nodes::DRAIN_FLAGS, "node-1 --ignore-daemonsets", nodes::drain),
+    verb(
+        "kubectl cordon",
+        "selector,l= dry-run?",
+        "node-1",
+        nodes::cordon,
+    ),
+    verb(
+        "kubectl uncordon",
+        "selector,l= dry-run?",
+        "node-1",
+        nodes::uncordon,
+    ),
+    verb(
+        "kubectl drain",
+        nodes::DRAIN_FLAGS,
+        "node-1 --ignore-daemonsets",
+        nodes::drain,
+    ),
     verb(
         "kubectl taint",
         "selector,l= all overwrite dry-run? output,o=",
         "nodes node-1 gpu=true:NoSchedule",
         nodes::taint,
     ),
-    verb("kubectl config set-context", "current", "--current --namespace=shop", help::set_context),
-    verb("kubectl config current-context", "", "", help::current_context),
+    verb(
+        "kubectl config set-context",
+        "current",
+        "--current --namespace=shop",
+        help::set_context,
+    ),
+    verb(
+        "kubectl config current-context",
+        "",
+        "",
+        help::current_context,
+    ),
     verb("kubectl version", "client", "", help::version),
     verb("kubectl help", "", "", help::help),
     verb("sim unready", "", "POD", sim::unready),
@@ -226,8 +374,12 @@ impl Toolbox {
         }
 
         let is_called = |verb: &&Verb| words.iter().take(verb.length()).eq(verb.name.split(' '));
-        let verb = self.verbs().filter(is_called).max_by_key(|verb| verb.length())?;
-        let lacks_generator = verb.name == "kubectl create" && words.get(2).is_some_and(|word| !word.starts_with('-'));
+        let verb = self
+            .verbs()
+            .filter(is_called)
+            .max_by_key(|verb| verb.length())?;
+        let lacks_generator = verb.name == "kubectl create"
+            && words.get(2).is_some_and(|word| !word.starts_with('-'));
         (!lacks_generator).then_some(verb)
     }
 }
@@ -253,7 +405,8 @@ impl Call<'_> {
             return Ok(());
         }
         if args.on("record") {
-            self.out.warn("Flag --record has been deprecated, --record will be removed in the future");
+            self.out
+                .warn("Flag --record has been deprecated, --record will be removed in the future");
             self.env.variables.insert("_".to_owned(), words.join(" "));
         }
         (verb.run)(self, &args)
@@ -266,10 +419,20 @@ impl Call<'_> {
 
     /// With `--record`, the command line becomes the change cause.
     fn recorder(&self, args: &Args) -> impl Fn(&mut Value) + use<> {
-        let line = self.env.variables.get("_").filter(|_| args.on("record")).cloned();
+        let line = self
+            .env
+            .variables
+            .get("_")
+            .filter(|_| args.on("record"))
+            .cloned();
         move |doc| {
             if let Some(line) = &line {
-                crate::api::Json::put_key(doc, "metadata.annotations", crate::cluster::CHANGE_CAUSE, line.as_str());
+                crate::api::Json::put_key(
+                    doc,
+                    "metadata.annotations",
+                    crate::cluster::CHANGE_CAUSE,
+                    line.as_str(),
+                );
             }
         }
     }

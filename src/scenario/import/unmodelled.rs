@@ -6,10 +6,22 @@ use crate::scenario::POD;
 use serde_json::Value;
 
 const OF_POD: [(&str, &str); 7] = [
-    ("readinessGates", "something outside the pod can hold back Ready"),
-    ("schedulingGates", "pods wait until something lifts the gate"),
-    ("priorityClassName", "a pod may preempt others to get a node"),
-    ("runtimeClassName", "it may add overhead and limit the choice of nodes"),
+    (
+        "readinessGates",
+        "something outside the pod can hold back Ready",
+    ),
+    (
+        "schedulingGates",
+        "pods wait until something lifts the gate",
+    ),
+    (
+        "priorityClassName",
+        "a pod may preempt others to get a node",
+    ),
+    (
+        "runtimeClassName",
+        "it may add overhead and limit the choice of nodes",
+    ),
     ("resourceClaims", "devices may be scarce"),
     ("overhead", "it adds to the pod's requests"),
     ("os", "nodes of that system are taken for granted"),
@@ -20,18 +32,40 @@ pub fn list(doc: &Value, around: &[&Value], has_limit_range: bool) -> Vec<String
     let mut note = |is_there: bool, what: &str, why: &str| {
         found.extend(is_there.then(|| format!("Not modelled: {what} ({why}).")))
     };
-    OF_POD.iter().for_each(|(key, why)| note(pod.has(key), key, why));
-    note(pod.text("schedulerName") != "default-scheduler", "schedulerName", "the default scheduler's rules are used");
-    let any_container =
-        |test: &dyn Fn(&Value) -> bool| pod.list("containers").iter().chain(pod.list("initContainers")).any(test);
-    note(any_container(&|one| one.has("lifecycle.postStart")), "postStart", "the hook takes no time here");
-    let probe_grace = |one: &Value| {
-        ["livenessProbe", "startupProbe"].iter().any(|probe| one[probe].has("terminationGracePeriodSeconds"))
+    OF_POD
+        .iter()
+        .for_each(|(key, why)| note(pod.has(key), key, why));
+    note(
+        pod.text("schedulerName") != "default-scheduler",
+        "schedulerName",
+        "the default scheduler's rules are used",
+    );
+    let any_container = |test: &dyn Fn(&Value) -> bool| {
+        pod.list("containers")
+            .iter()
+            .chain(pod.list("initContainers"))
+            .any(test)
     };
-    note(any_container(&probe_grace), "a probe's terminationGracePeriodSeconds", "the pod's is used");
+    note(
+        any_container(&|one| one.has("lifecycle.postStart")),
+        "postStart",
+        "the hook takes no time here",
+    );
+    let probe_grace = |one: &Value| {
+        ["livenessProbe", "startupProbe"]
+            .iter()
+            .any(|probe| one[probe].has("terminationGracePeriodSeconds"))
+    };
+    note(
+        any_container(&probe_grace),
+        "a probe's terminationGracePeriodSeconds",
+        "the pod's is used",
+    );
     let text = pod.to_string();
     note(
-        ["\"configMap", "\"secret"].iter().any(|key| text.contains(key)),
+        ["\"configMap", "\"secret"]
+            .iter()
+            .any(|key| text.contains(key)),
         "references to ConfigMaps and Secrets",
         "a missing one would keep the pod from starting",
     );
@@ -41,7 +75,9 @@ pub fn list(doc: &Value, around: &[&Value], has_limit_range: bool) -> Vec<String
         "it takes no time here",
     );
     note(
-        doc.at("spec.template.metadata").to_string().contains("inject"),
+        doc.at("spec.template.metadata")
+            .to_string()
+            .contains("inject"),
         "injected sidecars",
         "add them to the manifest to see their effect",
     );
@@ -53,19 +89,33 @@ pub fn list(doc: &Value, around: &[&Value], has_limit_range: bool) -> Vec<String
             "those metrics are ignored",
         );
         note(
-            other.text("spec.externalTrafficPolicy") == "Local" || other.text("spec.internalTrafficPolicy") == "Local",
+            other.text("spec.externalTrafficPolicy") == "Local"
+                || other.text("spec.internalTrafficPolicy") == "Local",
             "a Local traffic policy",
             "requests spread over all nodes",
         );
-        note(other.text("spec.sessionAffinity") == "ClientIP", "sessionAffinity", "requests spread evenly");
-        note(other.has("spec.scopes") || other.has("spec.scopeSelector"), "a quota with scopes", "it is ignored");
         note(
-            other.to_string().contains("canary-by-header-pattern") || other.to_string().contains("RegularExpression"),
+            other.text("spec.sessionAffinity") == "ClientIP",
+            "sessionAffinity",
+            "requests spread evenly",
+        );
+        note(
+            other.has("spec.scopes") || other.has("spec.scopeSelector"),
+            "a quota with scopes",
+            "it is ignored",
+        );
+        note(
+            other.to_string().contains("canary-by-header-pattern")
+                || other.to_string().contains("RegularExpression"),
             "matching headers by pattern",
             "only exact values match",
         );
     }
-    note(has_limit_range, "LimitRange", "its defaults are not added, so quotas are left out too");
+    note(
+        has_limit_range,
+        "LimitRange",
+        "its defaults are not added, so quotas are left out too",
+    );
     found.dedup();
     found
 }

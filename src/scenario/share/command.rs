@@ -36,12 +36,14 @@ enum Holds {
 
 fn flag_holds(flag: &str) -> Holds {
     match flag {
-        "namespace" | "name" | "image" | "container" | "containers" | "type" | "protocol" | "restart" | "cascade"
-        | "dry-run" | "target-port" | "label-columns" => Holds::Names,
+        "namespace" | "name" | "image" | "container" | "containers" | "type" | "protocol"
+        | "restart" | "cascade" | "dry-run" | "target-port" | "label-columns" => Holds::Names,
         "labels" | "hard" | "requests" | "limits" | "field-selector" => Holds::Pairs,
-        "replicas" | "current-replicas" | "revision" | "to-revision" | "grace-period" | "timeout" | "port" | "min"
-        | "max" | "cpu" | "cpu-percent" | "min-available" | "max-unavailable" | "tail" | "lines" | "context"
-        | "after-context" | "before-context" => Holds::Number,
+        "replicas" | "current-replicas" | "revision" | "to-revision" | "grace-period"
+        | "timeout" | "port" | "min" | "max" | "cpu" | "cpu-percent" | "min-available"
+        | "max-unavailable" | "tail" | "lines" | "context" | "after-context" | "before-context" => {
+            Holds::Number
+        }
         "selector" => Holds::Selector,
         "filename" => Holds::File,
         "env" | "from-literal" => Holds::Setting,
@@ -68,10 +70,9 @@ fn operand_holds(command: &str, index: usize, word: &str) -> Holds {
         "grep" | "awk" if index == 0 => Holds::Phrase,
         "grep" | "awk" | "cat" | "head" | "tail" | "wc" | "sort" | "uniq" => Holds::File,
         _ => match verb.split(' ').next().unwrap_or_default() {
-            "get" | "describe" | "events" | "logs" | "wait" | "rollout" | "scale" | "delete" | "patch" | "edit"
-            | "apply" | "create" | "run" | "expose" | "autoscale" | "cordon" | "uncordon" | "drain" | "sim" => {
-                Holds::Names
-            }
+            "get" | "describe" | "events" | "logs" | "wait" | "rollout" | "scale" | "delete"
+            | "patch" | "edit" | "apply" | "create" | "run" | "expose" | "autoscale" | "cordon"
+            | "uncordon" | "drain" | "sim" => Holds::Names,
             _ if verb == "set resources" => Holds::Names,
             _ => Holds::Free,
         },
@@ -80,22 +81,37 @@ fn operand_holds(command: &str, index: usize, word: &str) -> Holds {
 
 /// Whether text has only letters, digits, holes and these marks. An earlier stand-in is never taken for a name.
 fn is_made_of(text: &str, marks: &str) -> bool {
-    !is_stand_in(text) && text.chars().all(|c| c.is_ascii_alphanumeric() || is_hole(c) || marks.contains(c))
+    !is_stand_in(text)
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || is_hole(c) || marks.contains(c))
 }
 
 impl Rewriter<'_> {
     /// A command's shareable words. One that is not supported becomes a stand-in, which is not supported either.
-    pub fn command_words(&mut self, mut words: Vec<String>, content: Place, holes: &Holes) -> Vec<String> {
-        let Some(first) = words.first().cloned() else { return vec!["true".to_owned()] };
+    pub fn command_words(
+        &mut self,
+        mut words: Vec<String>,
+        content: Place,
+        holes: &Holes,
+    ) -> Vec<String> {
+        let Some(first) = words.first().cloned() else {
+            return vec!["true".to_owned()];
+        };
         let verb = FULL.find(&mut words);
         let name = verb.map_or(first.as_str(), |verb| verb.name);
         let (called, rest) = words.split_at(verb.map_or(1, |verb| verb.length()));
 
         let found = match verb {
             Some(verb) => roles(rest, verb.flags),
-            None if name == "echo" => return [called, self.echoed(rest, content).as_slice()].concat(),
+            None if name == "echo" => {
+                return [called, self.echoed(rest, content).as_slice()].concat();
+            }
             None if name == "sleep" => {
-                let spans: Vec<String> = rest.iter().map(|word| self.value(word, Holds::Number)).collect();
+                let spans: Vec<String> = rest
+                    .iter()
+                    .map(|word| self.value(word, Holds::Number))
+                    .collect();
                 return [called, &spans].concat();
             }
             None if filters::is_filter(name) => filters::roles(name, rest),
@@ -114,11 +130,26 @@ impl Rewriter<'_> {
 
     /// A name that a file could have. A URL can hold credentials, so it is not one.
     pub fn file_name(&mut self, name: &str) -> String {
-        let stays = is_made_of(name, "-_./,") || self.scenario.files.get(name.trim_start_matches("./")).is_some();
-        if stays { self.stand_ins.keep(name) } else { self.stand_ins.text(name) }
+        let stays = is_made_of(name, "-_./,")
+            || self
+                .scenario
+                .files
+                .get(name.trim_start_matches("./"))
+                .is_some();
+        if stays {
+            self.stand_ins.keep(name)
+        } else {
+            self.stand_ins.text(name)
+        }
     }
 
-    fn arguments(&mut self, command: &str, words: &[String], roles: &[Role], holes: &Holes) -> Vec<String> {
+    fn arguments(
+        &mut self,
+        command: &str,
+        words: &[String],
+        roles: &[Role],
+        holes: &Holes,
+    ) -> Vec<String> {
         let mut shared = Vec::new();
         let mut operands = 0;
         for (word, role) in words.iter().zip(roles) {
@@ -146,14 +177,18 @@ impl Rewriter<'_> {
     fn value(&mut self, text: &str, holds: Holds) -> String {
         let is_number = text.len() <= 16
             && is_made_of(text, "+-.%")
-            && text.trim_start_matches(['+', '-', '.']).starts_with(|c: char| c.is_ascii_digit() || is_hole(c));
+            && text
+                .trim_start_matches(['+', '-', '.'])
+                .starts_with(|c: char| c.is_ascii_digit() || is_hole(c));
         let is_url = text.contains("://");
 
         match holds {
             Holds::Names if is_made_of(text, "-_./:@,*") && !is_url => self.stand_ins.keep(text),
             Holds::Pairs if is_made_of(text, "-_./:@,*+=!") && !is_url => self.stand_ins.keep(text),
             Holds::Number if is_number => text.to_owned(),
-            Holds::Selector if !is_stand_in(text) && Selector::parse(&text.replace(is_hole, "x")).is_ok() => {
+            Holds::Selector
+                if !is_stand_in(text) && Selector::parse(&text.replace(is_hole, "x")).is_ok() =>
+            {
                 self.stand_ins.keep(text)
             }
             Holds::File => self.file_name(text),
@@ -165,7 +200,11 @@ impl Rewriter<'_> {
             Holds::Phrase => self.stand_ins.phrase(text),
             Holds::Pairs | Holds::Selector if let Some((key, value)) = text.split_once('=') => {
                 // A stand-in alone would be a valid name. With a space it is refused, as the text was.
-                format!("{}={} ?", self.value(key, Holds::Names), self.stand_ins.text(value.trim_end_matches(" ?")))
+                format!(
+                    "{}={} ?",
+                    self.value(key, Holds::Names),
+                    self.stand_ins.text(value.trim_end_matches(" ?"))
+                )
             }
             _ => self.stand_ins.text(text),
         }
@@ -186,10 +225,17 @@ impl Rewriter<'_> {
     fn annotation(&mut self, text: &str) -> String {
         let place = Place::ANNOTATIONS;
         let Some((key, value)) = text.split_once('=') else {
-            return manifest::key(self.stand_ins, text.strip_suffix('-').unwrap_or(text), place) + "-";
+            return manifest::key(
+                self.stand_ins,
+                text.strip_suffix('-').unwrap_or(text),
+                place,
+            ) + "-";
         };
         let shared_key = manifest::key(self.stand_ins, key, place);
-        format!("{shared_key}={}", manifest::string(self.stand_ins, value, place.field(key)))
+        format!(
+            "{shared_key}={}",
+            manifest::string(self.stand_ins, value, place.field(key))
+        )
     }
 
     fn format(&mut self, text: &str) -> String {
@@ -197,7 +243,9 @@ impl Rewriter<'_> {
             Some((name @ ("jsonpath" | "go-template" | "template"), body)) => {
                 format!("{name}={}", template::rewrite(self.stand_ins, body))
             }
-            Some((name @ "custom-columns", body)) => format!("{name}={}", template::code(self.stand_ins, body)),
+            Some((name @ "custom-columns", body)) => {
+                format!("{name}={}", template::code(self.stand_ins, body))
+            }
             Some(("condition", _)) if is_made_of(text, "-./=") => self.stand_ins.keep(text),
             _ => self.value(text, Holds::Names),
         }
@@ -206,23 +254,35 @@ impl Rewriter<'_> {
     fn echoed(&mut self, words: &[String], content: Place) -> Option<String> {
         let text = Some(words.join(" ")).filter(|text| !text.is_empty())?;
         let documents = yaml::documents(&text);
-        let is_yaml = documents.iter().any(|document| document.root.as_ref().is_ok_and(|root| root.depth > 0));
-        Some(if is_yaml { self.yaml_word(&text, content) } else { self.stand_ins.text(&text) })
+        let is_yaml = documents
+            .iter()
+            .any(|document| document.root.as_ref().is_ok_and(|root| root.depth > 0));
+        Some(if is_yaml {
+            self.yaml_word(&text, content)
+        } else {
+            self.stand_ins.text(&text)
+        })
     }
 
     fn yaml_word(&mut self, text: &str, place: Place) -> String {
         let shared = manifest::rewrite(self.stand_ins, text, place);
-        if text.ends_with('\n') { shared } else { shared.trim_end_matches('\n').to_owned() }
+        if text.ends_with('\n') {
+            shared
+        } else {
+            shared.trim_end_matches('\n').to_owned()
+        }
     }
 
     fn patch(&mut self, text: &str, root: Place, holes: &Holes) -> String {
         // `-p "$(cat FILE)"` makes that file a patch.
-        if let Some(Part::Output { pipeline, .. }) = text.chars().next().and_then(|hole| holes.get(hole))
+        if let Some(Part::Output { pipeline, .. }) =
+            text.chars().next().and_then(|hole| holes.get(hole))
             && let Some([name, file]) = pipeline.first().map(|command| command.words.as_slice())
             && shell::literal(name) == Some("cat")
             && let Some(file) = shell::literal(file)
         {
-            self.patch_files.insert(file.trim_start_matches("./").to_owned(), root);
+            self.patch_files
+                .insert(file.trim_start_matches("./").to_owned(), root);
         }
         self.yaml_word(text, root)
     }
@@ -236,17 +296,42 @@ impl Rewriter<'_> {
     fn patched(&self, words: &[String], roles: &[Role]) -> Place {
         let place = |(word, role): (&String, &Role)| match *role {
             Role::Operand => {
-                let kind = Kind::find(&|kind| kind.answers_to(word.split('/').next().unwrap_or_default()));
+                let kind =
+                    Kind::find(&|kind| kind.answers_to(word.split('/').next().unwrap_or_default()));
                 kind.map(|kind| Place::of_kind(&kind.name))
             }
-            Role::Value { flag: "filename", start } => {
-                let item = self.scenario.files.get(word[start..].trim_start_matches("./"))?.items().next()?;
-                Some(Place::of_object(item.doc.text("apiVersion"), item.doc.text("kind")))
+            Role::Value {
+                flag: "filename",
+                start,
+            } => {
+                let item = self
+                    .scenario
+                    .files
+                    .get(word[start..].trim_start_matches("./"))?
+                    .items()
+                    .next()?;
+                Some(Place::of_object(
+                    item.doc.text("apiVersion"),
+                    item.doc.text("kind"),
+                ))
             }
             _ => None,
         };
-        let names_the_kind =
-            |(_, role): &(&String, &Role)| matches!(role, Role::Operand | Role::Value { flag: "filename", .. });
-        words.iter().zip(roles).find(names_the_kind).and_then(place).unwrap_or(Place::INERT)
+        let names_the_kind = |(_, role): &(&String, &Role)| {
+            matches!(
+                role,
+                Role::Operand
+                    | Role::Value {
+                        flag: "filename",
+                        ..
+                    }
+            )
+        };
+        words
+            .iter()
+            .zip(roles)
+            .find(names_the_kind)
+            .and_then(place)
+            .unwrap_or(Place::INERT)
     }
 }

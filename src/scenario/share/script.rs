@@ -5,7 +5,9 @@
 use super::manifest;
 use super::stand_ins::{HOLES, StandIns, is_hole};
 use crate::api::allowed::Place;
-use crate::kubectl::shell::{self, Command, Dialect, Join, Part, Pipeline, Redirect, Statement, Word, Writer};
+use crate::kubectl::shell::{
+    self, Command, Dialect, Join, Part, Pipeline, Redirect, Statement, Word, Writer,
+};
 use crate::model::limits;
 use crate::scenario::Scenario;
 use std::collections::BTreeMap;
@@ -34,7 +36,8 @@ impl Holes {
     }
 
     pub fn get(&self, hole: char) -> Option<&Part> {
-        self.0.get(u32::from(hole).checked_sub(u32::from(*HOLES.start()))? as usize)
+        self.0
+            .get(u32::from(hole).checked_sub(u32::from(*HOLES.start()))? as usize)
     }
 }
 
@@ -53,8 +56,18 @@ enum Splitting {
 }
 
 impl<'a> Rewriter<'a> {
-    pub fn new(scenario: &'a Scenario, stand_ins: &'a mut StandIns, patch_files: BTreeMap<String, Place>) -> Self {
-        Self { scenario, stand_ins, patch_files, variables: BTreeMap::new(), inlined_bytes: 0 }
+    pub fn new(
+        scenario: &'a Scenario,
+        stand_ins: &'a mut StandIns,
+        patch_files: BTreeMap<String, Place>,
+    ) -> Self {
+        Self {
+            scenario,
+            stand_ins,
+            patch_files,
+            variables: BTreeMap::new(),
+            inlined_bytes: 0,
+        }
     }
 
     /// Setup must come before the script, which sees its variables.
@@ -77,7 +90,8 @@ impl<'a> Rewriter<'a> {
 
     /// Blank lines and published comments.
     fn between_statements(&mut self, lines: &[&str]) -> String {
-        let stays = |line: &&str| line.trim().is_empty() || self.stand_ins.is_published(line.trim());
+        let stays =
+            |line: &&str| line.trim().is_empty() || self.stand_ins.is_published(line.trim());
         lines.iter().copied().filter(stays).collect()
     }
 
@@ -90,12 +104,17 @@ impl<'a> Rewriter<'a> {
         let inlined_before = self.inlined_bytes;
 
         let rewrite = |(join, pipeline): &(Join, Pipeline)| {
-            let runs = if *join == Join::Always { Runs::Always } else { Runs::Perhaps };
+            let runs = if *join == Join::Always {
+                Runs::Always
+            } else {
+                Runs::Perhaps
+            };
             (*join, self.pipeline(pipeline, runs))
         };
         let chain: Vec<_> = chain.iter().map(rewrite).collect();
 
-        let is_intact = self.stand_ins.hidden == hidden_before && self.inlined_bytes == inlined_before;
+        let is_intact =
+            self.stand_ins.hidden == hidden_before && self.inlined_bytes == inlined_before;
         if is_intact && self.stand_ins.is_published(&statement.text) {
             return written.to_owned();
         }
@@ -104,24 +123,43 @@ impl<'a> Rewriter<'a> {
 
     fn pipeline(&mut self, pipeline: &Pipeline, runs: Runs) -> Pipeline {
         // What a pipeline's first command is given ends up in the file that its last one writes.
-        let redirects = pipeline.last().into_iter().flat_map(|command| &command.redirects);
+        let redirects = pipeline
+            .last()
+            .into_iter()
+            .flat_map(|command| &command.redirects);
         let mut files = redirects.filter_map(|(_, target)| shell::literal(target));
-        let content = files.find_map(|name| self.patch_files.get(name.trim_start_matches("./")).copied());
-        pipeline.iter().map(|command| self.command(command, content.unwrap_or(Place::DOCUMENT), runs)).collect()
+        let content =
+            files.find_map(|name| self.patch_files.get(name.trim_start_matches("./")).copied());
+        pipeline
+            .iter()
+            .map(|command| self.command(command, content.unwrap_or(Place::DOCUMENT), runs))
+            .collect()
     }
 
     /// `content` is the place of any YAML that the command is given.
     fn command(&mut self, command: &Command, content: Place, runs: Runs) -> Command {
         let mut holes = Holes::default();
         let assignments = command.assignments();
-        let splitting = if assignments.is_some() { Splitting::None } else { Splitting::Words };
-        let words: Vec<String> =
-            command.words.iter().flat_map(|word| self.flatten(word, splitting, &mut holes)).collect();
+        let splitting = if assignments.is_some() {
+            Splitting::None
+        } else {
+            Splitting::Words
+        };
+        let words: Vec<String> = command
+            .words
+            .iter()
+            .flat_map(|word| self.flatten(word, splitting, &mut holes))
+            .collect();
 
         let words = match assignments {
             Some(assignments) => {
-                let (export, assignments) = words.split_at(words.len().saturating_sub(assignments.len()));
-                export.iter().cloned().chain(assignments.iter().map(|word| self.assign(word, runs))).collect()
+                let (export, assignments) =
+                    words.split_at(words.len().saturating_sub(assignments.len()));
+                export
+                    .iter()
+                    .cloned()
+                    .chain(assignments.iter().map(|word| self.assign(word, runs)))
+                    .collect()
             }
             None => self.command_words(words, content, &holes),
         };
@@ -159,7 +197,10 @@ impl<'a> Rewriter<'a> {
                 Part::Text(text) => current.get_or_insert_default().push_str(text),
                 Part::Variable { name, quoted } if let Some(value) = self.inline(name) => {
                     let splits = splitting == Splitting::Words && !quoted;
-                    for (index, piece) in value.split(|c: char| splits && c.is_whitespace()).enumerate() {
+                    for (index, piece) in value
+                        .split(|c: char| splits && c.is_whitespace())
+                        .enumerate()
+                    {
                         words.extend(current.take_if(|_| index > 0));
                         if !piece.is_empty() {
                             current.get_or_insert_default().push_str(piece);
@@ -174,7 +215,10 @@ impl<'a> Rewriter<'a> {
     }
 
     fn inline(&mut self, name: &str) -> Option<String> {
-        let value = self.variables.get(name).filter(|_| self.inlined_bytes < limits::LINK_BYTES)?;
+        let value = self
+            .variables
+            .get(name)
+            .filter(|_| self.inlined_bytes < limits::LINK_BYTES)?;
         self.inlined_bytes += name.len() + value.len();
         Some(value.clone())
     }
@@ -185,7 +229,10 @@ impl<'a> Rewriter<'a> {
         for character in text.chars() {
             match (holes.get(character), word.last_mut()) {
                 (Some(Part::Output { pipeline, quoted }), _) => {
-                    word.push(Part::Output { pipeline: self.pipeline(pipeline, Runs::Perhaps), quoted: *quoted });
+                    word.push(Part::Output {
+                        pipeline: self.pipeline(pipeline, Runs::Perhaps),
+                        quoted: *quoted,
+                    });
                 }
                 (Some(variable), _) => word.push(variable.clone()),
                 (None, Some(Part::Text(last))) => last.push(character),

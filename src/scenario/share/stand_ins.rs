@@ -38,20 +38,29 @@ pub struct StandIns {
 impl StandIns {
     /// A table to pass published scenarios through.
     pub fn learning() -> Self {
-        Self { is_learning: true, ..Self::default() }
+        Self {
+            is_learning: true,
+            ..Self::default()
+        }
     }
 
     /// An empty table that lets through what this one has learnt.
     pub fn into_hiding(self) -> Self {
-        Self { published: self.published, ..Self::default() }
+        Self {
+            published: self.published,
+            ..Self::default()
+        }
     }
 
     pub fn is_published(&mut self, text: &str) -> bool {
         if self.is_learning {
             // A published stand-in stays, so its number is taken.
-            let numbers =
-                text.split(PREFIX).skip(1).filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit()).next());
-            self.published.extend(numbers.map(|number| format!("{PREFIX}{number}")));
+            let numbers = text
+                .split(PREFIX)
+                .skip(1)
+                .filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit()).next());
+            self.published
+                .extend(numbers.map(|number| format!("{PREFIX}{number}")));
             self.published.insert(text.to_owned());
         }
         self.published.contains(text)
@@ -59,7 +68,13 @@ impl StandIns {
 
     /// Free text: its stand-in, or itself if it is published.
     pub fn text(&mut self, text: &str) -> String {
-        around_holes(text, |piece| if self.is_published(piece) { piece.to_owned() } else { self.stand_in(piece) })
+        around_holes(text, |piece| {
+            if self.is_published(piece) {
+                piece.to_owned()
+            } else {
+                self.stand_in(piece)
+            }
+        })
     }
 
     /// A Secret's value: its stand-in, published or not.
@@ -70,7 +85,11 @@ impl StandIns {
     /// A number where free text belongs. It stays a number, so that a field that refused it still does.
     pub fn number(&mut self, number: &Number) -> Value {
         let key = number_key(number);
-        if self.is_published(&key) { number.clone().into() } else { self.number_for(&key).into() }
+        if self.is_published(&key) {
+            number.clone().into()
+        } else {
+            self.number_for(&key).into()
+        }
     }
 
     /// A name, which stays. From now on its words give nothing away.
@@ -85,7 +104,11 @@ impl StandIns {
             .iter()
             .fold(text.to_owned(), |text, escape| text.replace(escape, " "));
         let stays = !text.contains(PREFIX) && words(&unescaped).all(|word| self.is_known(word));
-        if stays { text.to_owned() } else { self.text(text) }
+        if stays {
+            text.to_owned()
+        } else {
+            self.text(text)
+        }
     }
 
     pub fn stand_in(&mut self, text: &str) -> String {
@@ -138,7 +161,8 @@ fn number_key(number: &Number) -> String {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
 }
 
 fn around_holes(text: &str, mut hide: impl FnMut(&str) -> String) -> String {

@@ -29,12 +29,21 @@ pub fn code(stand_ins: &mut StandIns, text: &str) -> String {
         let length = if ['"', '\''].contains(&first) {
             let inside = rest[1..].split(first).next().unwrap_or_default();
             let length = (inside.len() + 2).min(rest.len());
-            shared += &[&rest[..1], &stand_ins.phrase(inside), &rest[1 + inside.len()..length]].concat();
+            shared += &[
+                &rest[..1],
+                &stand_ins.phrase(inside),
+                &rest[1 + inside.len()..length],
+            ]
+            .concat();
             length
         } else if in_word(first) {
             let word = rest.split(|c| !in_word(c)).next().unwrap_or_default();
             let is_field = shared.ends_with(['.', '$', '/']) && !is_stand_in(word);
-            shared += &if is_field { word.to_owned() } else { stand_ins.phrase(word) };
+            shared += &if is_field {
+                word.to_owned()
+            } else {
+                stand_ins.phrase(word)
+            };
             word.len()
         } else {
             shared.push(first);
@@ -52,7 +61,9 @@ fn action_length(text: &str) -> usize {
         match quote {
             Some(open) if open == character => quote = None,
             None if ['"', '\''].contains(&character) => quote = Some(character),
-            None if character == '}' => return text.len() - text[at..].trim_start_matches('}').len(),
+            None if character == '}' => {
+                return text.len() - text[at..].trim_start_matches('}').len();
+            }
             _ => {}
         }
     }

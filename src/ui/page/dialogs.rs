@@ -37,10 +37,20 @@ pub fn dialog(ui: &Ui, dialog: Dialog) -> El {
         Dialog::Share => ("Share this moment", share::share(ui)),
         Dialog::Embed => ("Embed it in your docs", share::embed(ui)),
         Dialog::Help => ("Keys, legend and terms", help()),
-        Dialog::Fidelity => ("What is checked against Kubernetes", document(&ui.state.page.fidelity)),
+        Dialog::Fidelity => (
+            "What is checked against Kubernetes",
+            document(&ui.state.page.fidelity),
+        ),
     };
-    let head = el("div row").with(el("h2 grow").text(title)).with(ui.button("button small", "Close", close));
-    el("dialog").key(title).label(title).with(head).with(workload::notice(ui)).with(body)
+    let head = el("div row")
+        .with(el("h2 grow").text(title))
+        .with(ui.button("button small", "Close", close));
+    el("dialog")
+        .key(title)
+        .label(title)
+        .with(head)
+        .with(workload::notice(ui))
+        .with(body)
 }
 
 pub fn close(state: &mut State) {
@@ -59,26 +69,43 @@ pub fn fidelity_link(ui: &Ui) -> El {
             let text = crate::ui::browser::fetch_text("fidelity.md")
                 .await
                 .unwrap_or("fidelity.md could not be loaded.".to_owned());
-            handle.update(&|state| (state.page.fidelity, state.page.dialog) = (text.clone(), Some(Dialog::Fidelity)));
+            handle.update(&|state| {
+                (state.page.fidelity, state.page.dialog) = (text.clone(), Some(Dialog::Fidelity))
+            });
         });
     };
-    let link = el("a link checked").set("href", "fidelity.md").text("Checked against Kubernetes 1.34");
-    link.on(yew::virtual_dom::ListenerKind::onclick, std::rc::Rc::new(open))
+    let link = el("a link checked")
+        .set("href", "fidelity.md")
+        .text("Checked against Kubernetes 1.34");
+    link.on(
+        yew::virtual_dom::ListenerKind::onclick,
+        std::rc::Rc::new(open),
+    )
 }
 
 /// Markdown of headings, paragraphs and bullets only.
 fn document(markdown: &str) -> El {
     let block = |text: &str| match (text.strip_prefix("## "), text.strip_prefix("- ")) {
         (Some(heading), _) => el("h3").text(heading),
-        (_, Some(items)) => el("ul bullets").all(items.split("\n- ").map(|item| el("li").prose(item))),
+        (_, Some(items)) => {
+            el("ul bullets").all(items.split("\n- ").map(|item| el("li").prose(item)))
+        }
         _ => el("p").prose(text),
     };
-    el("div stack document").all(markdown.split("\n\n").filter(|text| !text.starts_with("# ")).map(block))
+    el("div stack document").all(
+        markdown
+            .split("\n\n")
+            .filter(|text| !text.starts_with("# "))
+            .map(block),
+    )
 }
 
 fn help() -> El {
     let list = |rows: &[(&str, &str)]| {
-        el("dl pairs").all(rows.iter().flat_map(|(term, meaning)| [el("dt").text(term), el("dd").text(meaning)]))
+        el("dl pairs").all(
+            rows.iter()
+                .flat_map(|(term, meaning)| [el("dt").text(term), el("dd").text(meaning)]),
+        )
     };
     let state = |(class, _, name, meaning): (&str, &str, &str, &str)| {
         let card = Shape::group(
@@ -89,8 +116,16 @@ fn help() -> El {
             ],
         );
         el("li row")
-            .with(el("svg drawing sample").state("aria-hidden", true).with(El::from(&card)))
-            .with(el("span").with(el("b").text(name)).text(&format!(" {meaning}")))
+            .with(
+                el("svg drawing sample")
+                    .state("aria-hidden", true)
+                    .with(El::from(&card)),
+            )
+            .with(
+                el("span")
+                    .with(el("b").text(name))
+                    .text(&format!(" {meaning}")),
+            )
     };
     el("div help")
         .with(
@@ -100,5 +135,9 @@ fn help() -> El {
                 .with(el("h3").text("Pods"))
                 .with(el("ul entries").all(STATES.map(state))),
         )
-        .with(el("section").with(el("h3").text("Terms")).with(list(&crate::view::glossary::TERMS)))
+        .with(
+            el("section")
+                .with(el("h3").text("Terms"))
+                .with(list(&crate::view::glossary::TERMS)),
+        )
 }

@@ -45,7 +45,12 @@ pub struct Page {
 
 pub fn start(root: Element) {
     browser::rescue_on_panic();
-    let hooks = Hooks { render: Box::new(render), settle: Box::new(settle), timer, rendered };
+    let hooks = Hooks {
+        render: Box::new(render),
+        settle: Box::new(settle),
+        timer,
+        rendered,
+    };
     let mut state = State::new(Session::new(Scenario::default(), &FULL, None));
     state.page.keeper = storage::new_keeper();
     let handle = Handle::new(state, hooks);
@@ -67,12 +72,16 @@ pub fn start(root: Element) {
     listen("storage", |handle, _| handle.update(&storage::follow));
     // A page in the back-forward cache hears no storage events.
     listen("pageshow", |handle, _| handle.update(&storage::follow));
-    listen("keydown", |handle, event| key(handle, event.unchecked_ref()));
+    listen("keydown", |handle, event| {
+        key(handle, event.unchecked_ref())
+    });
     listen("dragover", |_, event| event.prevent_default());
     listen("drop", open::dropped);
     listen("visibilitychange", |handle, _| {
         handle.update(&|state| {
-            state.player.off_screen = browser::window().document().is_some_and(|document| document.hidden())
+            state.player.off_screen = browser::window()
+                .document()
+                .is_some_and(|document| document.hidden())
         })
     });
 }
@@ -81,7 +90,11 @@ fn key(handle: &Handle, event: &KeyboardEvent) {
     let is_typing = event
         .target()
         .and_then(|target| target.dyn_into::<Element>().ok())
-        .is_none_or(|target| target.matches("textarea, select, input:not([type=range])").unwrap_or(false));
+        .is_none_or(|target| {
+            target
+                .matches("textarea, select, input:not([type=range])")
+                .unwrap_or(false)
+        });
     let is_watching = handle.read(|state| state.page.screen == Screen::Watch);
     let has_modifier = event.ctrl_key() || event.meta_key();
     match event.key().as_str() {
@@ -121,7 +134,9 @@ fn timer(state: &State) -> Timer {
 
 fn rendered(root: &Element) {
     browser::reveal(root);
-    browser::each(root, "dialog:not([open])", &|dialog| _ = dialog.unchecked_into::<HtmlDialogElement>().show_modal());
+    browser::each(root, "dialog:not([open])", &|dialog| {
+        _ = dialog.unchecked_into::<HtmlDialogElement>().show_modal()
+    });
     browser::each(root, "[data-focus]:not([data-focused])", &|input| {
         _ = (input.set_attribute("data-focused", ""), input.focus());
         input.unchecked_into::<web_sys::HtmlInputElement>().select();
@@ -129,7 +144,8 @@ fn rendered(root: &Element) {
 }
 
 fn opener(ui: &Ui, spec: &'static str, words: &str, dialog: Dialog) -> El {
-    ui.button(spec, words, move |state| state.page.dialog = Some(dialog)).set("aria-haspopup", "dialog")
+    ui.button(spec, words, move |state| state.page.dialog = Some(dialog))
+        .set("aria-haspopup", "dialog")
 }
 
 fn header(ui: &Ui) -> El {
@@ -149,7 +165,15 @@ fn header(ui: &Ui) -> El {
             state.player.playing = false;
         },
     );
-    let present = ui.button("button", if page.presenting { "Stop presenting" } else { "Present" }, toggle_presenting);
+    let present = ui.button(
+        "button",
+        if page.presenting {
+            "Stop presenting"
+        } else {
+            "Present"
+        },
+        toggle_presenting,
+    );
     let tools = el("div row wrap tools")
         .with(dialogs::fidelity_link(ui))
         .with(opener(ui, "button", "My work", Dialog::Work))
@@ -159,12 +183,11 @@ fn header(ui: &Ui) -> El {
         .with(opener(ui, "button", "Embed", Dialog::Embed))
         .with(opener(ui, "button primary", "Share", Dialog::Share));
     el("header")
-        .with(el("div row").with(el("h1").text("Rollout Playground")).with(opener(
-            ui,
-            "button course",
-            &course,
-            Dialog::Course,
-        )))
+        .with(
+            el("div row")
+                .with(el("h1").text("Rollout Playground"))
+                .with(opener(ui, "button course", &course, Dialog::Course)),
+        )
         .with(views)
         .with(tools)
 }
@@ -178,8 +201,10 @@ fn render(ui: &Ui) -> El {
     };
     let handle = ui.handle.clone();
     let dialog = page.dialog.map(|dialog| {
-        dialogs::dialog(ui, dialog)
-            .on(yew::virtual_dom::ListenerKind::oncancel, Rc::new(move |_| handle.update(&dialogs::close)))
+        dialogs::dialog(ui, dialog).on(
+            yew::virtual_dom::ListenerKind::oncancel,
+            Rc::new(move |_| handle.update(&dialogs::close)),
+        )
     });
     el("div rollout page")
         .class_if(page.presenting, "presenting")

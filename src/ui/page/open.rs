@@ -35,8 +35,10 @@ fn read(state: &mut State, name: &str, text: &str) {
     if bundle.is_empty() {
         return state.fail(bundle.first_problem().to_string());
     }
-    let is_plain = matches!(bundle.workloads.as_slice(), [Candidate { problem: None, .. }])
-        && bundle.problems.is_empty()
+    let is_plain = matches!(
+        bundle.workloads.as_slice(),
+        [Candidate { problem: None, .. }]
+    ) && bundle.problems.is_empty()
         && !is_running(state, &bundle.workloads[0]);
     (state.page.open.bundle, state.page.dialog) = (Some(bundle), Some(Dialog::Open));
     if is_plain {
@@ -56,7 +58,11 @@ fn adopt_scenario(state: &mut State, scenario: Scenario) {
 }
 
 fn type_in(state: &mut State, text: String) {
-    let blanked = if import::is_scenario(&text) { None } else { secrets::without_secrets(&text) };
+    let blanked = if import::is_scenario(&text) {
+        None
+    } else {
+        secrets::without_secrets(&text)
+    };
     if blanked.is_some() {
         state.notice = Some((false, SECRETS_BLANKED.to_owned()));
     }
@@ -66,15 +72,23 @@ fn type_in(state: &mut State, text: String) {
 /// Whether this is a further version of the imported workload on stage.
 fn is_running(state: &State, candidate: &Candidate) -> bool {
     let is_same = |focus: &crate::scenario::Focus| {
-        (focus.kind, &focus.name, &focus.namespace) == (candidate.kind, &candidate.name, &candidate.namespace)
+        (focus.kind, &focus.name, &focus.namespace)
+            == (candidate.kind, &candidate.name, &candidate.namespace)
     };
     state.session.scenario.assumed.is_some()
-        && state.session.focus().is_some_and(|focus| is_same(focus) && focus.next.is_some())
+        && state
+            .session
+            .focus()
+            .is_some_and(|focus| is_same(focus) && focus.next.is_some())
 }
 
 fn choose(state: &mut State, index: usize) {
-    let Some(scenario) =
-        state.page.open.bundle.as_ref().map(|bundle| bundle.scenario(&bundle.workloads[index], to_text))
+    let Some(scenario) = state
+        .page
+        .open
+        .bundle
+        .as_ref()
+        .map(|bundle| bundle.scenario(&bundle.workloads[index], to_text))
     else {
         return;
     };
@@ -89,8 +103,18 @@ fn choose(state: &mut State, index: usize) {
 }
 
 fn use_as_next(state: &mut State, index: usize) {
-    let text = state.page.open.bundle.as_ref().map(|bundle| bundle.text_of(&bundle.workloads[index], to_text));
-    if let Some((file, text)) = state.session.focus().and_then(|focus| focus.next.clone()).zip(text) {
+    let text = state
+        .page
+        .open
+        .bundle
+        .as_ref()
+        .map(|bundle| bundle.text_of(&bundle.workloads[index], to_text));
+    if let Some((file, text)) = state
+        .session
+        .focus()
+        .and_then(|focus| focus.next.clone())
+        .zip(text)
+    {
         state.amend(&|scenario| scenario.set_file(&file, text.as_str()));
         state.page.dialog = None;
     }
@@ -100,7 +124,11 @@ fn read_files(handle: &Handle, files: Option<FileList>) {
     let (handle, files) = (
         handle.clone(),
         files
-            .map(|list| (0..list.length()).filter_map(|index| list.item(index)).collect::<Vec<_>>())
+            .map(|list| {
+                (0..list.length())
+                    .filter_map(|index| list.item(index))
+                    .collect::<Vec<_>>()
+            })
             .unwrap_or_default(),
     );
     wasm_bindgen_futures::spawn_local(async move {
@@ -108,14 +136,22 @@ fn read_files(handle: &Handle, files: Option<FileList>) {
         for file in &files {
             match browser::read_file(file).await {
                 Ok(text) => texts.push(text),
-                Err(_) => return handle.update(&|state| state.fail(format!("{} could not be read.", file.name()))),
+                Err(_) => {
+                    return handle.update(&|state| {
+                        state.fail(format!("{} could not be read.", file.name()))
+                    });
+                }
             }
         }
         if let Some(first) = files.first() {
             handle.update(&|state| {
                 read(
                     state,
-                    &if files.len() > 1 { "the files, joined".to_owned() } else { first.name() },
+                    &if files.len() > 1 {
+                        "the files, joined".to_owned()
+                    } else {
+                        first.name()
+                    },
                     &texts.join("\n---\n"),
                 )
             });
@@ -124,7 +160,10 @@ fn read_files(handle: &Handle, files: Option<FileList>) {
 }
 
 pub fn dropped(handle: &Handle, event: &Event) {
-    let files = event.unchecked_ref::<DragEvent>().data_transfer().and_then(|transfer| transfer.files());
+    let files = event
+        .unchecked_ref::<DragEvent>()
+        .data_transfer()
+        .and_then(|transfer| transfer.files());
     if files.as_ref().is_some_and(|files| files.length() > 0) {
         event.prevent_default();
         read_files(handle, files);
@@ -137,17 +176,29 @@ pub fn open(ui: &Ui) -> El {
         .label("Your YAML")
         .set("spellcheck", "false")
         .flag("data-focus", true)
-        .set("placeholder", "Manifests, Helm or Kustomize output, kubectl get -o yaml, JSON, or a scenario file");
+        .set(
+            "placeholder",
+            "Manifests, Helm or Kustomize output, kubectl get -o yaml, JSON, or a scenario file",
+        );
     let area = ui.input(area.value(Some(&import.pasted)), type_in);
-    let picker = el("input").set("type", "file").flag("multiple", true).label("Pick files");
+    let picker = el("input")
+        .set("type", "file")
+        .flag("multiple", true)
+        .label("Pick files");
     let picker = picker.on(
         ListenerKind::onchange,
         Rc::new(move |event| {
-            read_files(&handle, event.target().and_then(|target| target.unchecked_into::<HtmlInputElement>().files()))
+            read_files(
+                &handle,
+                event
+                    .target()
+                    .and_then(|target| target.unchecked_into::<HtmlInputElement>().files()),
+            )
         }),
     );
-    let go =
-        ui.button("button primary", "Roll it", |state| read(state, "the pasted text", &state.page.open.pasted.clone()));
+    let go = ui.button("button primary", "Roll it", |state| {
+        read(state, "the pasted text", &state.page.open.pasted.clone())
+    });
     let promise = el("p faint").text("Paste it, pick files, or drop them anywhere on the page. Nothing leaves your browser, and the values of Secrets are blanked at once.");
     el("div stack")
         .with(promise)
@@ -162,11 +213,19 @@ fn choices(ui: &Ui, bundle: &Bundle) -> El {
             .with(el("b").text(&format!("{} {}", candidate.kind.name(), candidate.name)))
             .with(el("span faint").text(&format!(" in {}", candidate.namespace)));
         let next = is_running(ui.state, candidate).then(|| {
-            ui.button("button primary small", "Use as the next version", move |state| use_as_next(state, index))
+            ui.button(
+                "button primary small",
+                "Use as the next version",
+                move |state| use_as_next(state, index),
+            )
         });
         match &candidate.problem {
             Some(problem) => el("li")
-                .with(el("div row").with(name).with(el("span tag bad").text("invalid")))
+                .with(
+                    el("div row")
+                        .with(name)
+                        .with(el("span tag bad").text("invalid")),
+                )
                 .with(el("p bad").prose(&problem.to_string())),
             None => el("li row wrap").with(name).maybe(next).with(
                 ui.button("button small", "Roll", move |state| choose(state, index))
@@ -174,9 +233,17 @@ fn choices(ui: &Ui, bundle: &Bundle) -> El {
             ),
         }
     };
-    let problems = bundle.problems.iter().take(20).map(|problem| el("li bad").prose(&problem.to_string()));
+    let problems = bundle
+        .problems
+        .iter()
+        .take(20)
+        .map(|problem| el("li bad").prose(&problem.to_string()));
     el("div")
         .set("role", "status")
         .with(el("h3").text("What it holds"))
-        .with(el("ul entries candidates").all(bundle.workloads.iter().enumerate().map(candidate)).all(problems))
+        .with(
+            el("ul entries candidates")
+                .all(bundle.workloads.iter().enumerate().map(candidate))
+                .all(problems),
+        )
 }

@@ -37,7 +37,10 @@ impl Store for WebStorage {
     }
 
     fn set(&self, key: &str, value: &str) -> Result<(), StoreError> {
-        self.storage().ok_or(StoreError::TurnedOff)?.set_item(key, value).map_err(|_| StoreError::Full)
+        self.storage()
+            .ok_or(StoreError::TurnedOff)?
+            .set_item(key, value)
+            .map_err(|_| StoreError::Full)
     }
 
     fn remove(&self, key: &str) {
@@ -47,19 +50,29 @@ impl Store for WebStorage {
     }
 
     fn keys(&self) -> Vec<String> {
-        let Some(storage) = self.storage() else { return Vec::new() };
-        (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?).collect()
+        let Some(storage) = self.storage() else {
+            return Vec::new();
+        };
+        (0..storage.length().unwrap_or(0))
+            .filter_map(|index| storage.key(index).ok()?)
+            .collect()
     }
 }
 
 /// A keeper with a random id for this tab.
 pub fn new_keeper() -> Keeper {
-    Keeper::new(format!("{:x}", (js_sys::Math::random() * f64::from(u32::MAX)) as u32))
+    Keeper::new(format!(
+        "{:x}",
+        (js_sys::Math::random() * f64::from(u32::MAX)) as u32
+    ))
 }
 
 /// A link to what is on screen. The caller chooses what of the scenario goes in it.
 pub fn link(state: &State, scenario: &Scenario) -> Link {
-    Link { scenario: scenario.clone(), view: view_of(state).shareable() }
+    Link {
+        scenario: scenario.clone(),
+        view: view_of(state).shareable(),
+    }
 }
 
 /// Opens something that is not stored until it is edited.
@@ -105,7 +118,10 @@ pub fn navigate(handle: &Handle) {
 /// Stores an edit, if there has been one, and notes a finished lesson.
 pub fn keep(state: &mut State) {
     let is_finished = state.progress.solved
-        || state.progress.has_watched && state.lesson().is_some_and(|lesson| lesson.0["challenge"].is_null());
+        || state.progress.has_watched
+            && state
+                .lesson()
+                .is_some_and(|lesson| lesson.0["challenge"].is_null());
     if let Some(name) = state.page.lesson.as_ref().filter(|_| is_finished) {
         LIBRARY.mark_done(name);
     }
@@ -123,7 +139,10 @@ pub fn follow(state: &mut State) {
 
 /// Notes the playhead for this tab alone.
 pub fn leave(state: &mut State) {
-    state.page.keeper.leave(&WebStorage::Session, &view_of(state));
+    state
+        .page
+        .keeper
+        .leave(&WebStorage::Session, &view_of(state));
 }
 
 fn open(state: &mut State, id: &str) {
@@ -149,14 +168,20 @@ fn act_on(state: &mut State, outcome: Result<Outcome, StoreError>) {
         Ok(Outcome::Settled) => {}
         Ok(Outcome::Started(entry)) => {
             state.page.work.news = None;
-            if fragment().is_empty() { replace_address(&entry.id) } else { push_address(&entry.id) }
+            if fragment().is_empty() {
+                replace_address(&entry.id)
+            } else {
+                push_address(&entry.id)
+            }
         }
         Ok(Outcome::Forked(entry)) => {
             state.page.work.news = Some(News::Forked { name: entry.name });
             replace_address(&entry.id);
         }
         Ok(Outcome::Followed(work)) => {
-            state.session.change(Scenario::clone(&work.scenario), "another tab");
+            state
+                .session
+                .change(Scenario::clone(&work.scenario), "another tab");
             state.page.compare.variants = work.view.variants;
             state.page.find.choose(work.view.search);
             state.terminal.drafts = work.drafts;
@@ -167,7 +192,11 @@ fn act_on(state: &mut State, outcome: Result<Outcome, StoreError>) {
 }
 
 fn work_of(state: &State) -> Work {
-    Work { scenario: state.session.scenario.clone(), view: view_of(state), drafts: state.terminal.drafts.clone() }
+    Work {
+        scenario: state.session.scenario.clone(),
+        view: view_of(state),
+        drafts: state.terminal.drafts.clone(),
+    }
 }
 
 fn view_of(state: &State) -> SavedView {
@@ -175,7 +204,8 @@ fn view_of(state: &State) -> SavedView {
     SavedView {
         step: Some(state.session.moment.step),
         time: SavedView::time_of(state.session.elapsed()),
-        compare_time: (page.screen == Screen::Compare).then(|| SavedView::time_of(page.compare.time)),
+        compare_time: (page.screen == Screen::Compare)
+            .then(|| SavedView::time_of(page.compare.time)),
         focus: state.session.focus().map(Workload::from),
         screen: page.screen,
         by_node: state.choices.by_node,
@@ -188,8 +218,19 @@ fn view_of(state: &State) -> SavedView {
     }
 }
 
-fn show(state: &mut State, Work { scenario, view, drafts }: Work) {
-    state.open(Session::new(Scenario::clone(&scenario), &FULL, view.focus_in(&scenario).as_ref()));
+fn show(
+    state: &mut State,
+    Work {
+        scenario,
+        view,
+        drafts,
+    }: Work,
+) {
+    state.open(Session::new(
+        Scenario::clone(&scenario),
+        &FULL,
+        view.focus_in(&scenario).as_ref(),
+    ));
     state.terminal.drafts = drafts;
     state.choices.by_node = view.by_node;
     state.choices.charts_requests = view.charts_requests;
@@ -197,7 +238,8 @@ fn show(state: &mut State, Work { scenario, view, drafts }: Work) {
 
     lesson::begin(state);
     view.place_playhead(&mut state.session);
-    state.player.playing = view.step.is_none() && state.lesson().is_none() && !browser::prefers_stillness();
+    state.player.playing =
+        view.step.is_none() && state.lesson().is_none() && !browser::prefers_stillness();
     state.progress.has_watched = view.has_watched;
 
     let page = &mut state.page;

@@ -42,7 +42,9 @@ pub fn news(ui: &Ui) -> El {
 pub fn my_work(ui: &Ui) -> El {
     let entries = LIBRARY.entries();
     let row = |entry: &Entry| match &ui.state.page.work.renaming {
-        Some(renaming) if renaming.id == entry.id => el("li").key(&entry.id).with(rename_form(ui, renaming)),
+        Some(renaming) if renaming.id == entry.id => {
+            el("li").key(&entry.id).with(rename_form(ui, renaming))
+        }
         _ => piece(ui, entry).key(&entry.id),
     };
     let list = if entries.is_empty() {
@@ -61,14 +63,25 @@ pub fn my_work(ui: &Ui) -> El {
     el("div stack")
         .with(el("p faint").text("Every edit is kept in this browser, and nowhere else."))
         .with(list)
-        .with(el("div row wrap").with(save).with(el("span faint").text(warning)))
+        .with(
+            el("div row wrap")
+                .with(save)
+                .with(el("span faint").text(warning)),
+        )
 }
 
 fn piece(ui: &Ui, entry: &Entry) -> El {
     let name = if ui.state.page.keeper.open_id() == Some(&entry.id) {
-        el("span name").with(el("b").text(&entry.name)).text(" ").with(el("span tag info").text("open"))
+        el("span name")
+            .with(el("b").text(&entry.name))
+            .text(" ")
+            .with(el("span tag info").text("open"))
     } else {
-        el("span name").with(el("a").set("href", &Address::of_work(&entry.id)).text(&entry.name))
+        el("span name").with(
+            el("a")
+                .set("href", &Address::of_work(&entry.id))
+                .text(&entry.name),
+        )
     };
 
     let rename = ui.button("button small", "Rename", {
@@ -88,21 +101,25 @@ fn piece(ui: &Ui, entry: &Entry) -> El {
 }
 
 fn rename_form(ui: &Ui, renaming: &Entry) -> El {
-    let input = el("input field grow").label("Name").number("maxlength", 100).flag("data-focus", true);
+    let input = el("input field grow")
+        .label("Name")
+        .number("maxlength", 100)
+        .flag("data-focus", true);
     let input = ui.input(input.value(Some(&renaming.name)), |state, name| {
         if let Some(renaming) = &mut state.page.work.renaming {
             renaming.name = name;
         }
     });
-    let form = el("form row").with(input).with(el("button primary small").text("Rename")).with(ui.button(
-        "button small",
-        "Cancel",
-        stop_renaming,
-    ));
+    let form = el("form row")
+        .with(input)
+        .with(el("button primary small").text("Rename"))
+        .with(ui.button("button small", "Cancel", stop_renaming));
 
     ui.on(form, ListenerKind::onsubmit, |state, event| {
         event.prevent_default();
-        let Some(renaming) = &state.page.work.renaming else { return };
+        let Some(renaming) = &state.page.work.renaming else {
+            return;
+        };
         match LIBRARY.rename(&renaming.id, &renaming.name) {
             Ok(()) => stop_renaming(state),
             Err(error) => state.fail(error.to_string()),
@@ -117,7 +134,10 @@ fn stop_renaming(state: &mut State) {
 
 fn delete(state: &mut State, entry: &Entry) {
     let question = format!("Delete “{}”? This can't be undone.", entry.name);
-    if browser::window().confirm_with_message(&question).unwrap_or(false) {
+    if browser::window()
+        .confirm_with_message(&question)
+        .unwrap_or(false)
+    {
         LIBRARY.delete(&entry.id);
         storage::follow(state);
     }
@@ -125,6 +145,9 @@ fn delete(state: &mut State, entry: &Entry) {
 
 /// A date and a time of day, as the person's locale writes them.
 fn local_date(millis: u64) -> String {
-    let style = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or(JsValue::UNDEFINED);
-    js_sys::Date::new(&(millis as f64).into()).to_locale_string("default", &style).into()
+    let style = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#)
+        .unwrap_or(JsValue::UNDEFINED);
+    js_sys::Date::new(&(millis as f64).into())
+        .to_locale_string("default", &style)
+        .into()
 }

@@ -21,18 +21,30 @@ pub struct Plot {
 impl Plot {
     pub fn of(story: &Story, subject: Subject) -> Rc<Self> {
         let series = Series::of(story, subject);
-        Rc::new(Self { highest: series.highest(), axis: Axis::of(&[story]), series })
+        Rc::new(Self {
+            highest: series.highest(),
+            axis: Axis::of(&[story]),
+            series,
+        })
     }
 
     pub fn legend(&self) -> El {
-        el("ul legend")
-            .all(self.series.bands.iter().map(|(class, words)| el("li").with(el("i swatch").class(class)).text(words)))
+        el("ul legend").all(
+            self.series
+                .bands
+                .iter()
+                .map(|(class, words)| el("li").with(el("i swatch").class(class)).text(words)),
+        )
     }
 }
 
 pub fn chart(ui: &Ui) -> El {
     let (state, derived) = (ui.state, ui.state.derived());
-    let plot = derived.plot(if state.choices.charts_requests { Subject::Requests } else { Subject::Pods });
+    let plot = derived.plot(if state.choices.charts_requests {
+        Subject::Requests
+    } else {
+        Subject::Pods
+    });
     let toggle = ui.choice(
         "div segmented small",
         "Chart",
@@ -40,11 +52,19 @@ pub fn chart(ui: &Ui) -> El {
         Some(state.choices.charts_requests.into()),
         |state, index| state.choices.charts_requests = index == 1,
     );
-    let drawing = plotted(ui, plot.clone(), state.player.clock(&state.session), state.hides_future(), |state, time| {
-        state.go_to(state.session.story().step_at(time));
-        state.session.seek(time);
-    });
-    el("div chart-box").with(el("div row wrap").with(toggle).with(plot.legend())).with(drawing)
+    let drawing = plotted(
+        ui,
+        plot.clone(),
+        state.player.clock(&state.session),
+        state.hides_future(),
+        |state, time| {
+            state.go_to(state.session.story().step_at(time));
+            state.session.seek(time);
+        },
+    );
+    el("div chart-box")
+        .with(el("div row wrap").with(toggle).with(plot.legend()))
+        .with(drawing)
 }
 
 pub fn plotted(
@@ -55,22 +75,33 @@ pub fn plotted(
     seek: impl Fn(&mut State, Millis) + 'static,
 ) -> El {
     let (handle, axis) = (ui.handle.clone(), plot.axis.clone());
-    let pointer = Rc::new(move |memory: &mut Memory, event: &web_sys::PointerEvent, (x, _): (i32, i32)| {
-        memory.dragging |= event.type_() == "pointerdown";
-        if memory.dragging {
-            let time = axis.time(f64::from(x - LEFT) / f64::from((memory.size.0 - LEFT - RIGHT).max(1)));
-            handle.update(&|state| seek(state, time / 100 * 100));
-        }
-    });
+    let pointer = Rc::new(
+        move |memory: &mut Memory, event: &web_sys::PointerEvent, (x, _): (i32, i32)| {
+            memory.dragging |= event.type_() == "pointerdown";
+            if memory.dragging {
+                let time = axis
+                    .time(f64::from(x - LEFT) / f64::from((memory.size.0 - LEFT - RIGHT).max(1)));
+                handle.update(&|state| seek(state, time / 100 * 100));
+            }
+        },
+    );
     let paint = Rc::new(move |memory: &mut Memory, now| {
         let (width, height) = memory.size;
         let key = format!("{width} {height}");
-        if memory.still.0 != key || memory.plot.as_ref().is_none_or(|drawn| !Rc::ptr_eq(drawn, &plot)) {
+        if memory.still.0 != key
+            || memory
+                .plot
+                .as_ref()
+                .is_none_or(|drawn| !Rc::ptr_eq(drawn, &plot))
+        {
             let svg = format!(
                 "<svg class=\"drawing\" aria-hidden=\"true\">{}</svg>",
                 plot.series.draw(&plot.axis, width, height, plot.highest)
             );
-            (memory.still, memory.plot) = ((key, Html::from_html_unchecked(svg.into())), Some(plot.clone()));
+            (memory.still, memory.plot) = (
+                (key, Html::from_html_unchecked(svg.into())),
+                Some(plot.clone()),
+            );
         }
         let x = LEFT + (plot.axis.share(clock.time(now)) * f64::from(width - LEFT - RIGHT)) as i32;
         let playhead = Shape::group(
@@ -86,9 +117,11 @@ pub fn plotted(
             ],
         );
         (
-            el("div")
-                .with(memory.still.1.clone())
-                .with(el("svg drawing").state("aria-hidden", true).with(El::from(&playhead))),
+            el("div").with(memory.still.1.clone()).with(
+                el("svg drawing")
+                    .state("aria-hidden", true)
+                    .with(El::from(&playhead)),
+            ),
             clock.running,
         )
     });

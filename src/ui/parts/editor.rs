@@ -17,7 +17,8 @@ const SCRIPT: &str = "/Script";
 const SETUP: &str = "/Setup";
 const CLUSTER: &str = "/Cluster";
 
-pub const SECRETS_BLANKED: &str = "The values of Secrets were blanked, as the playground never needs them.";
+pub const SECRETS_BLANKED: &str =
+    "The values of Secrets were blanked, as the playground never needs them.";
 /// A longer text is shown without colours, to keep typing quick.
 const MOST_HIGHLIGHTED: usize = 1200;
 
@@ -27,27 +28,60 @@ type Mark = (usize, &'static str);
 pub fn editor(ui: &Ui) -> El {
     let (state, scenario) = (ui.state, &ui.state.session.scenario);
     let focus = state.session.focus();
-    let (next, running) = focus.map(|focus| (focus.next.clone(), focus.running.clone())).unwrap_or_default();
+    let (next, running) = focus
+        .map(|focus| (focus.next.clone(), focus.running.clone()))
+        .unwrap_or_default();
     let applied = next.or_else(|| scenario.files_named_in(&scenario.script).into_iter().next());
     let mut tabs: Vec<String> = applied.into_iter().chain(running).collect();
     tabs.dedup();
     tabs.extend(
-        scenario.files.iter().map(|(name, _)| name.clone()).filter(|name| !tabs.contains(name)).collect::<Vec<_>>(),
+        scenario
+            .files
+            .iter()
+            .map(|(name, _)| name.clone())
+            .filter(|name| !tabs.contains(name))
+            .collect::<Vec<_>>(),
     );
     tabs.extend([SCRIPT, CLUSTER].map(str::to_owned));
-    tabs.extend(state.terminal.drafts.iter().map(|draft| draft_tab(&draft.command())));
-    let wanted = state.choices.file.clone().filter(|name| tabs.contains(name) || name == SETUP);
+    tabs.extend(
+        state
+            .terminal
+            .drafts
+            .iter()
+            .map(|draft| draft_tab(&draft.command())),
+    );
+    let wanted = state
+        .choices
+        .file
+        .clone()
+        .filter(|name| tabs.contains(name) || name == SETUP);
     // A file that does not parse names no workload, so it would not come first.
-    let broken = || state.session.problems.iter().map(|problem| problem.file.clone()).find(|file| tabs.contains(file));
+    let broken = || {
+        state
+            .session
+            .problems
+            .iter()
+            .map(|problem| problem.file.clone())
+            .find(|file| tabs.contains(file))
+    };
     let open = wanted.or_else(broken).unwrap_or(tabs[0].clone());
     let tab = |name: &String| {
-        let (own, is_faulty) =
-            (name.clone(), !problems(state, name).is_empty() || name == SCRIPT && !problems(state, SETUP).is_empty());
-        let button =
-            ui.button("button", name.trim_start_matches('/'), move |state| state.choices.file = Some(own.clone()));
-        button.class_if(is_faulty, "faulty").state("aria-pressed", *name == open || name == SCRIPT && open == SETUP)
+        let (own, is_faulty) = (
+            name.clone(),
+            !problems(state, name).is_empty()
+                || name == SCRIPT && !problems(state, SETUP).is_empty(),
+        );
+        let button = ui.button("button", name.trim_start_matches('/'), move |state| {
+            state.choices.file = Some(own.clone())
+        });
+        button.class_if(is_faulty, "faulty").state(
+            "aria-pressed",
+            *name == open || name == SCRIPT && open == SETUP,
+        )
     };
-    let card = el("section card files").label("Files").with(el("div tabs").all(tabs.iter().map(tab)));
+    let card = el("section card files")
+        .label("Files")
+        .with(el("div tabs").all(tabs.iter().map(tab)));
     if open == CLUSTER {
         return card.with(cluster::cluster(ui));
     }
@@ -56,12 +90,28 @@ pub fn editor(ui: &Ui) -> El {
         el("p")
             .with(el("b").text(&format!("Line {}: ", problem.line)))
             .prose(&problem.message)
-            .maybe(problem.hint.as_ref().map(|hint| el("span hint").prose(hint)))
+            .maybe(
+                problem
+                    .hint
+                    .as_ref()
+                    .map(|hint| el("span hint").prose(hint)),
+            )
     };
-    let mut marks: Vec<Mark> = problems.iter().map(|problem| (problem.line, "error")).collect();
+    let mut marks: Vec<Mark> = problems
+        .iter()
+        .map(|problem| (problem.line, "error"))
+        .collect();
     marks.extend(other_marks(state, &open));
-    let messages = el("div problems").set("role", "alert").all(problems.iter().take(4).map(message));
-    card.with(caption(ui, &open)).with(el("div editor scroll").key(&open).with(code(ui, &open, &marks))).with(messages)
+    let messages = el("div problems")
+        .set("role", "alert")
+        .all(problems.iter().take(4).map(message));
+    card.with(caption(ui, &open))
+        .with(
+            el("div editor scroll")
+                .key(&open)
+                .with(code(ui, &open, &marks)),
+        )
+        .with(messages)
 }
 
 pub fn draft_tab(command: &str) -> String {
@@ -86,7 +136,10 @@ fn text_of(state: &State, name: &str) -> String {
 fn write(state: &mut State, name: &str, text: String, source: &str) {
     let mut scenario = Scenario::clone(&state.session.scenario);
     match name {
-        _ if let Some(draft) = name.strip_prefix('/').and_then(|command| state.terminal.drafts.get_mut(command)) => {
+        _ if let Some(draft) = name
+            .strip_prefix('/')
+            .and_then(|command| state.terminal.drafts.get_mut(command)) =>
+        {
             return draft.text = text;
         }
         SCRIPT => scenario.script = text,
@@ -103,22 +156,37 @@ fn write(state: &mut State, name: &str, text: String, source: &str) {
 
 fn problems(state: &State, name: &str) -> Vec<Problem> {
     let (session, run) = (&state.session, &state.session.latest.run);
-    let failed = |(statement, line): (&crate::kubectl::shell::Statement, &crate::scenario::Line)| {
-        let message = if line.out.skipped {
-            "skipped: its pod does not exist in this run"
-        } else {
-            line.out.stderr.lines().next().unwrap_or("it exits with code 1")
+    let failed =
+        |(statement, line): (&crate::kubectl::shell::Statement, &crate::scenario::Line)| {
+            let message = if line.out.skipped {
+                "skipped: its pod does not exist in this run"
+            } else {
+                line.out
+                    .stderr
+                    .lines()
+                    .next()
+                    .unwrap_or("it exits with code 1")
+            };
+            (line.out.exit != 0 || line.out.skipped).then(|| Problem {
+                file: String::new(),
+                line: statement.lines.start + 1,
+                message: message.to_owned(),
+                hint: None,
+            })
         };
-        (line.out.exit != 0 || line.out.skipped).then(|| Problem {
-            file: String::new(),
-            line: statement.lines.start + 1,
-            message: message.to_owned(),
-            hint: None,
-        })
-    };
     match name {
-        SCRIPT => run.statements.iter().zip(&run.lines).filter_map(failed).collect(),
-        SETUP => run.setup.iter().map(|(statement, line)| (statement, line)).filter_map(failed).collect(),
+        SCRIPT => run
+            .statements
+            .iter()
+            .zip(&run.lines)
+            .filter_map(failed)
+            .collect(),
+        SETUP => run
+            .setup
+            .iter()
+            .map(|(statement, line)| (statement, line))
+            .filter_map(failed)
+            .collect(),
 
         _ => session
             .problems
@@ -133,34 +201,60 @@ fn problems(state: &State, name: &str) -> Vec<Problem> {
 /// The lines that decided this step, and those that differ from the running manifest.
 fn other_marks(state: &State, name: &str) -> Vec<Mark> {
     let (session, scenario) = (&state.session, &state.session.scenario);
-    let Some(focus) = session.focus().filter(|focus| focus.file() == Some(name)) else { return Vec::new() };
-    let fields = if state.hides_causes() { Vec::new() } else { session.story().sentence(session.moment.step).fields };
-    let mut marks: Vec<Mark> =
-        fields.iter().filter_map(|field| Some((focus.line(scenario, name, field)?, "lit"))).collect();
-    let rows = focus.running.as_ref().map(|running| diff::rows(scenario.file(running), scenario.file(name)));
-    marks
-        .extend(rows.into_iter().flatten().filter(|row| row.changed).filter_map(|row| Some((row.new? + 1, "differs"))));
+    let Some(focus) = session.focus().filter(|focus| focus.file() == Some(name)) else {
+        return Vec::new();
+    };
+    let fields = if state.hides_causes() {
+        Vec::new()
+    } else {
+        session.story().sentence(session.moment.step).fields
+    };
+    let mut marks: Vec<Mark> = fields
+        .iter()
+        .filter_map(|field| Some((focus.line(scenario, name, field)?, "lit")))
+        .collect();
+    let rows = focus
+        .running
+        .as_ref()
+        .map(|running| diff::rows(scenario.file(running), scenario.file(name)));
+    marks.extend(
+        rows.into_iter()
+            .flatten()
+            .filter(|row| row.changed)
+            .filter_map(|row| Some((row.new? + 1, "differs"))),
+    );
     marks
 }
 
 fn caption(ui: &Ui, name: &str) -> El {
     let (state, row) = (ui.state, el("div row caption"));
-    let (focus, say) = (state.session.focus(), |text: &str| el("span grow").text(text));
+    let (focus, say) = (state.session.focus(), |text: &str| {
+        el("span grow").text(text)
+    });
     let undo = |words, redo, can: bool| {
-        ui.button("button link", words, move |state| state.session.undo(redo)).flag("disabled", !can)
+        ui.button("button link", words, move |state| state.session.undo(redo))
+            .flag("disabled", !can)
     };
-    let history =
-        [undo("Undo edit", false, state.session.can_undo().0), undo("Redo", true, state.session.can_undo().1)];
+    let history = [
+        undo("Undo edit", false, state.session.can_undo().0),
+        undo("Redo", true, state.session.can_undo().1),
+    ];
     match name {
         _ if let Some(draft) = draft(state, name) => {
             let saved = draft.command();
             let cancelled = draft.command();
             row.with(say("Not saved yet"))
-                .with(ui.button("button primary small", "Save", move |state| save_draft(state, &saved)))
-                .with(ui.button("button small", "Cancel", move |state| state.terminal.drafts.close(&cancelled)))
+                .with(ui.button("button primary small", "Save", move |state| {
+                    save_draft(state, &saved)
+                }))
+                .with(ui.button("button small", "Cancel", move |state| {
+                    state.terminal.drafts.close(&cancelled)
+                }))
         }
         SCRIPT | SETUP => {
-            let pick = |state: &mut State, index: usize| state.choices.file = Some([SETUP, SCRIPT][index].to_owned());
+            let pick = |state: &mut State, index: usize| {
+                state.choices.file = Some([SETUP, SCRIPT][index].to_owned())
+            };
             row.with(ui.choice(
                 "div segmented small",
                 "Part of the script",
@@ -172,15 +266,26 @@ fn caption(ui: &Ui, name: &str) -> El {
             .all(history)
         }
         _ if focus.is_some_and(|focus| {
-            focus.next.as_deref() == Some(name) && focus.running.is_some() && focus.running != focus.next
+            focus.next.as_deref() == Some(name)
+                && focus.running.is_some()
+                && focus.running != focus.next
         }) =>
         {
             let promote = ui.button("button link", "Make it running", promote);
             row.with(say("Next"))
-                .with(promote.set("title", "This becomes the running manifest, and a further version rolls out."))
+                .with(promote.set(
+                    "title",
+                    "This becomes the running manifest, and a further version rolls out.",
+                ))
                 .all(history)
         }
-        _ if state.session.scenario.files_named_in(&state.session.scenario.setup).iter().any(|file| file == name) => {
+        _ if state
+            .session
+            .scenario
+            .files_named_in(&state.session.scenario.setup)
+            .iter()
+            .any(|file| file == name) =>
+        {
             row.with(say("Running before 0 s")).all(history)
         }
         _ => row.with(say("")).all(history),
@@ -191,7 +296,8 @@ fn promote(state: &mut State) {
     let had_more_lines = state.session.story().run().statements.len() > 1;
     state.edit(&[crate::scenario::Edit::Promote], "");
     if had_more_lines && state.notice.is_none() {
-        let words = "The script starts afresh. Its earlier lines are kept in the Script tab, as comments.";
+        let words =
+            "The script starts afresh. Its earlier lines are kept in the Script tab, as comments.";
         state.notice = Some((false, words.to_owned()));
     }
 }
@@ -211,8 +317,11 @@ fn save_draft(state: &mut State, command: &str) {
 
 /// Takes in what was pasted, with the values of any whole Secret in it blanked.
 fn paste(state: &mut State, name: &str, text: &str) {
-    let blank =
-        if name == SCRIPT || name == SETUP { secrets::script_without_secrets } else { secrets::without_secrets };
+    let blank = if name == SCRIPT || name == SETUP {
+        secrets::script_without_secrets
+    } else {
+        secrets::without_secrets
+    };
     let Some(blanked) = blank(text).filter(|_| blank(&text_of(state, name)).is_none()) else {
         return write(state, name, text.to_owned(), "");
     };
@@ -223,16 +332,29 @@ fn paste(state: &mut State, name: &str, text: &str) {
 fn code(ui: &Ui, name: &str, marks: &[Mark]) -> El {
     let text = text_of(ui.state, name);
     let (is_script, count) = (name == SCRIPT || name == SETUP, text.split('\n').count());
-    let revealed = marks.iter().find(|(_, class)| *class != "differs").map(|(line, _)| *line);
+    let revealed = marks
+        .iter()
+        .find(|(_, class)| *class != "differs")
+        .map(|(line, _)| *line);
     let line = |(index, text): (usize, &str)| {
         let line = marks
             .iter()
             .filter(|(line, _)| *line == index + 1)
             .fold(el("div line"), |line, (_, class)| line.class(class));
-        let line = if revealed == Some(index + 1) { line.number("data-reveal", index) } else { line };
-        highlight::line(text, is_script).into_iter().fold(line, |line, (class, piece)| {
-            if class.is_empty() { line.text(piece) } else { line.with(el("span").set("class", class).text(piece)) }
-        })
+        let line = if revealed == Some(index + 1) {
+            line.number("data-reveal", index)
+        } else {
+            line
+        };
+        highlight::line(text, is_script)
+            .into_iter()
+            .fold(line, |line, (class, piece)| {
+                if class.is_empty() {
+                    line.text(piece)
+                } else {
+                    line.with(el("span").set("class", class).text(piece))
+                }
+            })
     };
     let lines = if count > MOST_HIGHLIGHTED {
         el("div lines plain").text(&text).text("\n")
@@ -244,30 +366,40 @@ fn code(ui: &Ui, name: &str, marks: &[Mark]) -> El {
         .set("wrap", "off")
         .set("spellcheck", "false")
         .set("autocapitalize", "off")
-        .set("aria-description", "Tab indents. Press Escape first to leave with Tab.");
+        .set(
+            "aria-description",
+            "Tab indents. Press Escape first to leave with Tab.",
+        );
     let (typed, keyed) = (name.to_owned(), name.to_owned());
-    let area = ui.on(area.value(Some(&text)), ListenerKind::oninput, move |state, event| {
-        let (text, before) = (value_of(event), text_of(state, &typed));
-        let (start, added) = typing::difference(&before, &text);
-        if text == before {
-            return;
-        } else if added.trim().contains('\n') {
-            return paste(state, &typed, &text);
-        }
-        let line = crate::yaml::line_at(&text, start);
-        write(state, &typed, text, &format!("{typed} {line}"));
-    });
-    el("div code").with(lines.state("aria-hidden", true)).with(ui.on(
-        area,
-        ListenerKind::onkeydown,
-        move |state, event| key(state, &keyed, event),
-    ))
+    let area = ui.on(
+        area.value(Some(&text)),
+        ListenerKind::oninput,
+        move |state, event| {
+            let (text, before) = (value_of(event), text_of(state, &typed));
+            let (start, added) = typing::difference(&before, &text);
+            if text == before {
+                return;
+            } else if added.trim().contains('\n') {
+                return paste(state, &typed, &text);
+            }
+            let line = crate::yaml::line_at(&text, start);
+            write(state, &typed, text, &format!("{typed} {line}"));
+        },
+    );
+    el("div code")
+        .with(lines.state("aria-hidden", true))
+        .with(ui.on(area, ListenerKind::onkeydown, move |state, event| {
+            key(state, &keyed, event)
+        }))
 }
 
 fn key(state: &mut State, name: &str, event: &Event) {
-    let (Some(area), event) =
-        (event.target().map(JsCast::unchecked_into::<HtmlTextAreaElement>), event.unchecked_ref::<KeyboardEvent>())
-    else {
+    let (Some(area), event) = (
+        event
+            .target()
+            .map(JsCast::unchecked_into::<HtmlTextAreaElement>),
+        event.unchecked_ref::<KeyboardEvent>(),
+    ) else {
         return;
     };
     let (text, key) = (area.value(), event.key().to_ascii_lowercase());
@@ -280,7 +412,11 @@ fn key(state: &mut State, name: &str, event: &Event) {
             state.session.undo(key == "y" || event.shift_key());
             let restored = text_of(state, name);
             let (at, added) = typing::difference(&text, &restored);
-            let caret = if text == restored { selection[0] } else { at + added.len() };
+            let caret = if text == restored {
+                selection[0]
+            } else {
+                at + added.len()
+            };
             (restored, [caret; 2])
         }
         "tab" if !was_escaped => typing::indent(&text, selection, event.shift_key()),
@@ -289,7 +425,10 @@ fn key(state: &mut State, name: &str, event: &Event) {
     };
     event.prevent_default();
     area.set_value(&text);
-    _ = area.set_selection_range(typing::utf16_offset(&text, selection[0]), typing::utf16_offset(&text, selection[1]));
+    _ = area.set_selection_range(
+        typing::utf16_offset(&text, selection[0]),
+        typing::utf16_offset(&text, selection[1]),
+    );
     if text != text_of(state, name) {
         write(state, name, text, "");
     }

@@ -19,38 +19,67 @@ pub fn number_field(
     value: Option<f64>,
     change: impl Fn(&mut State, Option<f64>) + 'static,
 ) -> El {
-    let shown = value.map(|value| decimal_seconds((value * 1e3).round() as u64)).unwrap_or_default();
-    let field = ui.field(label, &shown, move |state, text| match decimal(text.trim()) {
-        None if !text.trim().is_empty() => state.fail(format!("“{label}” takes a number, such as 5 or 0.5.")),
-        number => change(state, number),
+    let shown = value
+        .map(|value| decimal_seconds((value * 1e3).round() as u64))
+        .unwrap_or_default();
+    let field = ui.field(label, &shown, move |state, text| {
+        match decimal(text.trim()) {
+            None if !text.trim().is_empty() => {
+                state.fail(format!("“{label}” takes a number, such as 5 or 0.5."))
+            }
+            number => change(state, number),
+        }
     });
-    el("label number").with(el("span").text(label)).with(el("span").with(field)).text(unit)
+    el("label number")
+        .with(el("span").text(label))
+        .with(el("span").with(field))
+        .text(unit)
 }
 
 /// `only` names the faults on offer; empty offers all.
 pub fn faults(ui: &Ui, only: &[String]) -> Option<El> {
-    let (session, focus) = (&ui.state.session, ui.state.session.focus().filter(|focus| focus.next.is_some())?);
-    let (spec, more) = (controls::behaviour(&session.scenario, focus), ui.state.choices.more_faults);
+    let (session, focus) = (
+        &ui.state.session,
+        ui.state
+            .session
+            .focus()
+            .filter(|focus| focus.next.is_some())?,
+    );
+    let (spec, more) = (
+        controls::behaviour(&session.scenario, focus),
+        ui.state.choices.more_faults,
+    );
     let is_offered = |(index, preset): &(usize, &controls::Preset)| match only {
         [] => more || *index < COMMON_PRESETS || preset.is_on(&spec),
         _ => *index == 0 || only.iter().any(|name| name == preset.name),
     };
     let chip = |(index, preset): (usize, &controls::Preset)| {
         let edit = Edit::Behave(preset.spec(&spec));
-        ui.button("button chip", preset.label, move |state| state.edit(std::slice::from_ref(&edit), ""))
-            .class_if(index == 0, "good")
-            .state("aria-pressed", preset.is_on(&spec))
+        ui.button("button chip", preset.label, move |state| {
+            state.edit(std::slice::from_ref(&edit), "")
+        })
+        .class_if(index == 0, "good")
+        .state("aria-pressed", preset.is_on(&spec))
     };
     let toggle = only.is_empty().then(|| {
-        ui.button("button chip", if more { "Fewer" } else { "More…" }, |state| state.choices.more_faults ^= true)
-            .state("aria-expanded", more)
+        ui.button(
+            "button chip",
+            if more { "Fewer" } else { "More…" },
+            |state| state.choices.more_faults ^= true,
+        )
+        .state("aria-expanded", more)
     });
     let numbers: [(&'static str, &str, Number, bool); 6] = [
         ("after", "s", |spec| &mut spec.after_seconds, false),
         ("boots in", "s", |spec| &mut spec.boot_seconds, false),
         ("stops in", "s", |spec| &mut spec.stop_seconds, false),
         ("errors", "%", |spec| &mut spec.error_percent, false),
-        ("share of pods", "%", |spec| &mut spec.fault_percent, more && spec.fault.is_some()),
+        (
+            "share of pods",
+            "%",
+            |spec| &mut spec.fault_percent,
+            more && spec.fault.is_some(),
+        ),
         ("timings vary by", "%", |spec| &mut spec.vary_percent, more),
     ];
     let number = |(label, unit, pick, is_optional): (&'static str, &str, Number, bool)| {
@@ -64,9 +93,14 @@ pub fn faults(ui: &Ui, only: &[String]) -> Option<El> {
         })
     };
     let need = controls::prerequisite(session).map(|(why, label, edits)| {
-        el("p need").text(why).text(" ").with(ui.button("button link", label, move |state| state.edit(&edits, "")))
+        el("p need")
+            .text(why)
+            .text(" ")
+            .with(ui.button("button link", label, move |state| state.edit(&edits, "")))
     });
-    let chips = el("div row wrap").all(PRESETS.iter().enumerate().filter(is_offered).map(chip)).maybe(toggle);
+    let chips = el("div row wrap")
+        .all(PRESETS.iter().enumerate().filter(is_offered).map(chip))
+        .maybe(toggle);
     Some(
         el("div faults")
             .with(el("h2").text("The new version…"))

@@ -10,7 +10,11 @@ use crate::ui::dom::{El, el};
 use crate::view::stage::Hit;
 
 /// A title, facts, and buttons' words with their lines.
-type Sheet = (String, Vec<(&'static str, String)>, Vec<(&'static str, String)>);
+type Sheet = (
+    String,
+    Vec<(&'static str, String)>,
+    Vec<(&'static str, String)>,
+);
 
 pub fn inspector(ui: &Ui) -> Option<El> {
     let (title, facts, actions) = match ui.state.choices.selected? {
@@ -26,7 +30,9 @@ pub fn inspector(ui: &Ui) -> Option<El> {
     };
     let head = el("div row")
         .with(el("h3 grow").text(&title))
-        .with(ui.button("button link", "Close", |state| state.choices.selected = None));
+        .with(ui.button("button link", "Close", |state| {
+            state.choices.selected = None
+        }));
     Some(
         el("div pane inspector")
             .with(head)
@@ -40,43 +46,80 @@ fn pod(ui: &Ui, id: PodId) -> Option<Sheet> {
     let (pod, none) = (cluster.pods.get(id.index())?, || "none".to_owned());
     let conditions = [
         ("PodScheduled", pod.node.is_some()),
-        ("Initialized", pod.node.is_some() && pod.initialising().is_none()),
+        (
+            "Initialized",
+            pod.node.is_some() && pod.initialising().is_none(),
+        ),
         ("Ready", pod.is_ready()),
     ];
     let facts = vec![
-        ("Status", if pod.gone { "gone".to_owned() } else { pod.status(ui.state.session.time) }),
+        (
+            "Status",
+            if pod.gone {
+                "gone".to_owned()
+            } else {
+                pod.status(ui.state.session.time)
+            },
+        ),
         ("Image", pod.template.image().to_owned()),
         (
             "Owner",
-            pod.owner.map_or_else(none, |owner| format!("{} {}", cluster[owner].kind.name(), cluster[owner].name)),
+            pod.owner.map_or_else(none, |owner| {
+                format!("{} {}", cluster[owner].kind.name(), cluster[owner].name)
+            }),
         ),
-        ("Node", pod.node.map_or_else(none, |node| cluster[node].name.to_string())),
+        (
+            "Node",
+            pod.node
+                .map_or_else(none, |node| cluster[node].name.to_string()),
+        ),
         ("Labels", pod.all_labels().pairs().join("\n")),
         (
             "Conditions",
-            conditions.map(|(name, holds)| format!("{name}: {}", if holds { "True" } else { "False" })).join("\n"),
+            conditions
+                .map(|(name, holds)| format!("{name}: {}", if holds { "True" } else { "False" }))
+                .join("\n"),
         ),
         ("Restarts", pod.restarts().to_string()),
         ("Created", super::panels::when(ui, pod.created)),
     ];
     let line = |verb, rest: &str| cluster.pod_command(verb, id, rest);
-    let mut actions =
-        vec![("Delete pod", line("kubectl delete pod", " --wait=false")), ("Crash it", line("sim crash", ""))];
+    let mut actions = vec![
+        ("Delete pod", line("kubectl delete pod", " --wait=false")),
+        ("Crash it", line("sim crash", "")),
+    ];
     actions.push(if pod.is_ready() {
         ("Fail its readiness", line("sim unready", ""))
     } else {
         ("Mend its readiness", line("sim ready", ""))
     });
-    let selected_by = pod.workload.and_then(|workload| cluster[workload].spec.selector.0.first());
+    let selected_by = pod
+        .workload
+        .and_then(|workload| cluster[workload].spec.selector.0.first());
     actions.extend(selected_by.map(|requirement| {
-        ("Take out of the selector", line("kubectl label pod", &format!(" {}-", quote(&requirement.key))))
+        (
+            "Take out of the selector",
+            line(
+                "kubectl label pod",
+                &format!(" {}-", quote(&requirement.key)),
+            ),
+        )
     }));
     actions.extend(
         pod.node
             .filter(|node| cluster[*node].health == NodeHealth::Ready)
-            .map(|node| ("Lose its node", format!("sim lose-node {}", cluster[node].name))),
+            .map(|node| {
+                (
+                    "Lose its node",
+                    format!("sim lose-node {}", cluster[node].name),
+                )
+            }),
     );
-    Some((pod.name(), facts, if pod.is_active() { actions } else { Vec::new() }))
+    Some((
+        pod.name(),
+        facts,
+        if pod.is_active() { actions } else { Vec::new() },
+    ))
 }
 
 fn node(ui: &Ui, id: NodeId) -> Option<Sheet> {
@@ -86,16 +129,32 @@ fn node(ui: &Ui, id: NodeId) -> Option<Sheet> {
         format!(
             "{} of {}",
             quantity::of(name, node.requested.amount(name)),
-            node.capacity(name).map_or("unlimited".to_owned(), |size| quantity::of(name, size))
+            node.capacity(name)
+                .map_or("unlimited".to_owned(), |size| quantity::of(name, size))
         )
     };
     let facts = vec![
-        ("Status", if node.health == NodeHealth::Unreachable { "NotReady" } else { "Ready" }.to_owned()),
+        (
+            "Status",
+            if node.health == NodeHealth::Unreachable {
+                "NotReady"
+            } else {
+                "Ready"
+            }
+            .to_owned(),
+        ),
         ("Pods", node.pod_count.to_string()),
         ("CPU", usage("cpu")),
         ("Memory", usage("memory")),
         ("Labels", node.labels.pairs().join("\n")),
-        ("Taints", node.taints.iter().map(|(taint, _)| taint.to_string()).collect::<Vec<_>>().join("\n")),
+        (
+            "Taints",
+            node.taints
+                .iter()
+                .map(|(taint, _)| taint.to_string())
+                .collect::<Vec<_>>()
+                .join("\n"),
+        ),
     ];
     let name = &node.name;
     let actions = vec![
@@ -109,9 +168,15 @@ fn node(ui: &Ui, id: NodeId) -> Option<Sheet> {
         } else {
             ("Cordon", format!("kubectl cordon {name}"))
         },
-        ("Drain", format!("kubectl drain {name} --ignore-daemonsets &")),
+        (
+            "Drain",
+            format!("kubectl drain {name} --ignore-daemonsets &"),
+        ),
         ("Remove it", format!("kubectl delete node {name}")),
-        ("Add another", format!("sim add-node node-{}", cluster.nodes.len() + 1)),
+        (
+            "Add another",
+            format!("sim add-node node-{}", cluster.nodes.len() + 1),
+        ),
     ];
     Some((name.to_string(), facts, actions))
 }

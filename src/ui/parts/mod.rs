@@ -24,9 +24,18 @@ fn badge((class, word): (&str, &str)) -> El {
 }
 
 fn table(headers: &[&str], rows: impl IntoIterator<Item = Vec<El>>) -> El {
-    let head = el("thead").with(el("tr").all(headers.iter().map(|header| el("th").set("scope", "col").text(header))));
+    let head = el("thead").with(
+        el("tr").all(
+            headers
+                .iter()
+                .map(|header| el("th").set("scope", "col").text(header)),
+        ),
+    );
     el("table").with(head).with(
-        el("tbody").all(rows.into_iter().map(|cells| el("tr").all(cells.into_iter().map(|cell| el("td").with(cell))))),
+        el("tbody").all(
+            rows.into_iter()
+                .map(|cells| el("tr").all(cells.into_iter().map(|cell| el("td").with(cell)))),
+        ),
     )
 }
 
@@ -35,5 +44,8 @@ fn words(text: &str) -> El {
 }
 
 fn pairs(rows: &[(&str, String)]) -> El {
-    el("dl pairs").all(rows.iter().flat_map(|(name, value)| [el("dt").text(name), el("dd").text(value)]))
+    el("dl pairs").all(
+        rows.iter()
+            .flat_map(|(name, value)| [el("dt").text(name), el("dd").text(value)]),
+    )
 }

@@ -19,22 +19,38 @@ impl Axis {
     /// One axis for several runs.
     pub fn of(stories: &[&Story]) -> Self {
         let since = |story: &Story, at: Millis| at - story.run().origin;
-        let times: BTreeSet<Millis> =
-            stories.iter().flat_map(|story| story.steps.iter().map(|step| since(story, step.at))).collect();
+        let times: BTreeSet<Millis> = stories
+            .iter()
+            .flat_map(|story| story.steps.iter().map(|step| since(story, step.at)))
+            .collect();
         let (mut knots, mut last) = (vec![(0, 0)], (0, 0));
         for time in times.iter().copied() {
             let gap = time - last.0;
-            knots.extend((gap > LONG_WAIT).then_some([last, (time, last.1 + SQUEEZED_TO)]).into_iter().flatten());
-            last = (time, last.1 + if gap > LONG_WAIT { SQUEEZED_TO } else { gap });
+            knots.extend(
+                (gap > LONG_WAIT)
+                    .then_some([last, (time, last.1 + SQUEEZED_TO)])
+                    .into_iter()
+                    .flatten(),
+            );
+            last = (
+                time,
+                last.1 + if gap > LONG_WAIT { SQUEEZED_TO } else { gap },
+            );
         }
         let tail = (last.1 / 14).max(2 * SECOND);
         knots.push((last.0 + tail, last.1 + tail));
-        Self { origin: stories.first().map_or(0, |story| story.run().origin), knots }
+        Self {
+            origin: stories.first().map_or(0, |story| story.run().origin),
+            knots,
+        }
     }
 
     /// The same axis for a run that began at another time.
     pub fn from(&self, origin: Millis) -> Self {
-        Self { origin, ..self.clone() }
+        Self {
+            origin,
+            ..self.clone()
+        }
     }
 
     fn length(&self) -> f64 {
@@ -42,32 +58,45 @@ impl Axis {
     }
 
     fn map(&self, value: f64, pick: fn(&(Millis, Millis)) -> (f64, f64)) -> f64 {
-        let index = self.knots.partition_point(|knot| pick(knot).0 <= value).clamp(1, self.knots.len() - 1);
+        let index = self
+            .knots
+            .partition_point(|knot| pick(knot).0 <= value)
+            .clamp(1, self.knots.len() - 1);
         let ((from, low), (to, high)) = (pick(&self.knots[index - 1]), pick(&self.knots[index]));
         low + (high - low) * ((value - from) / (to - from).max(1.0)).clamp(0.0, 1.0)
     }
 
     /// From 0 to 1.
     pub fn share(&self, time: Millis) -> f64 {
-        self.map(time.saturating_sub(self.origin) as f64, |(time, along)| (*time as f64, *along as f64)) / self.length()
+        self.map(time.saturating_sub(self.origin) as f64, |(time, along)| {
+            (*time as f64, *along as f64)
+        }) / self.length()
     }
 
     pub fn time(&self, share: f64) -> Millis {
-        self.origin + self.map(share * self.length(), |(time, along)| (*along as f64, *time as f64)) as Millis
+        self.origin
+            + self.map(share * self.length(), |(time, along)| {
+                (*along as f64, *time as f64)
+            }) as Millis
     }
 
     pub fn waits(&self) -> impl Iterator<Item = (Millis, Millis)> {
-        let squeezed = self.knots.windows(2).filter(|pair| pair[1].0 - pair[0].0 > pair[1].1 - pair[0].1);
+        let squeezed = self
+            .knots
+            .windows(2)
+            .filter(|pair| pair[1].0 - pair[0].0 > pair[1].1 - pair[0].1);
         squeezed.map(|pair| (self.origin + pair[0].0, self.origin + pair[1].0))
     }
 
     /// Pixels from the left, and words.
     pub fn ticks(&self, span: i32) -> Vec<(i32, String)> {
         let least = self.length() * 64.0 / f64::from(span) / 1e3;
-        let step = [1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600]
-            .into_iter()
-            .find(|step| *step as f64 >= least)
-            .unwrap_or(86_400)
+        let step = [
+            1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600,
+        ]
+        .into_iter()
+        .find(|step| *step as f64 >= least)
+        .unwrap_or(86_400)
             * SECOND;
         let round = self
             .knots
@@ -75,9 +104,18 @@ impl Axis {
             .filter(|pair| pair[1].0 - pair[0].0 == pair[1].1 - pair[0].1)
             .flat_map(|pair| (pair[0].0.next_multiple_of(step)..=pair[1].0).step_by(step as usize));
         let mut ticks: Vec<(i32, String)> = Vec::new();
-        for time in [0].into_iter().chain(self.waits().map(|(_, to)| to - self.origin)).chain(round) {
+        for time in [0]
+            .into_iter()
+            .chain(self.waits().map(|(_, to)| to - self.origin))
+            .chain(round)
+        {
             let x = (self.share(self.origin + time) * f64::from(span)).round() as i32;
-            ticks.extend(ticks.iter().all(|(taken, _)| (taken - x).abs() >= 62).then(|| (x, spoken(time))));
+            ticks.extend(
+                ticks
+                    .iter()
+                    .all(|(taken, _)| (taken - x).abs() >= 62)
+                    .then(|| (x, spoken(time))),
+            );
         }
         ticks
     }

@@ -28,17 +28,33 @@ impl Grid {
                 width.min(height * largest.0 * 3 / (largest.1 * 2)),
                 height.min(width * largest.1 * 9 / (largest.0 * 8)),
             );
-            Self { first, gap, columns: columns as usize }
+            Self {
+                first,
+                gap,
+                columns: columns as usize,
+            }
         };
-        let worth = |grid: &Self| (grid.first.width * largest.1).min(grid.first.height * largest.0 * 5 / 4);
-        let best = (2..=count.min(area.width))
-            .map(with_columns)
-            .fold(with_columns(1), |best, grid| if worth(&grid) >= worth(&best) { grid } else { best });
+        let worth =
+            |grid: &Self| (grid.first.width * largest.1).min(grid.first.height * largest.0 * 5 / 4);
+        let best =
+            (2..=count.min(area.width))
+                .map(with_columns)
+                .fold(with_columns(1), |best, grid| {
+                    if worth(&grid) >= worth(&best) {
+                        grid
+                    } else {
+                        best
+                    }
+                });
         // Cells that nearly fill the width are stretched to fill it.
         let filling = (area.width + best.gap) / best.columns as i32 - best.gap;
         Self {
             first: Rect {
-                width: if filling * 3 <= best.first.width * 4 { filling.max(1) } else { best.first.width },
+                width: if filling * 3 <= best.first.width * 4 {
+                    filling.max(1)
+                } else {
+                    best.first.width
+                },
                 ..best.first
             },
             ..best
@@ -46,10 +62,12 @@ impl Grid {
     }
 
     pub fn centred(mut self, area: Rect, count: usize) -> Self {
-        self.first.x +=
-            (area.width + self.gap - self.columns.min(count.max(1)) as i32 * (self.first.width + self.gap)) / 2;
+        self.first.x += (area.width + self.gap
+            - self.columns.min(count.max(1)) as i32 * (self.first.width + self.gap))
+            / 2;
         let rows = count.div_ceil(self.columns) as i32;
-        self.first.y += ((area.height + self.gap - rows * (self.first.height + self.gap)) / 3).clamp(0, 60);
+        self.first.y +=
+            ((area.height + self.gap - rows * (self.first.height + self.gap)) / 3).clamp(0, 60);
         self
     }
 

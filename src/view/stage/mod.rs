@@ -50,23 +50,40 @@ pub enum Hit {
 
 impl Scene {
     pub fn new(story: &Rc<Story>, cluster: &Cluster, step: usize, frame: Frame) -> Self {
-        let workload = story.workload.filter(|workload| workload.index() < cluster.sets.len());
-        let gate =
-            (frame.traffic && story.flow().is_some_and(|flow| !flow.spans.is_empty())).then_some(BUDGET_HEIGHT + 8);
-        let top = BUDGET_HEIGHT + if gate.is_some() { requests::height(story, frame.width) + 8 } else { 12 };
+        let workload = story
+            .workload
+            .filter(|workload| workload.index() < cluster.sets.len());
+        let gate = (frame.traffic && story.flow().is_some_and(|flow| !flow.spans.is_empty()))
+            .then_some(BUDGET_HEIGHT + 8);
+        let top = BUDGET_HEIGHT
+            + if gate.is_some() {
+                requests::height(story, frame.width) + 8
+            } else {
+                12
+            };
         let area = Rect::new(0, top, frame.width, frame.height - top);
         let (groups, mut shapes) = layout::arrange(story, cluster, step, area, frame.by_node);
-        shapes.extend(workload.map(|workload| budget::bar(story, cluster, step, workload, frame.width)));
+        shapes.extend(
+            workload.map(|workload| budget::bar(story, cluster, step, workload, frame.width)),
+        );
         let mut cards = Vec::new();
         for group in &groups {
             shapes.push(group.shape());
             let places = group.grid();
             cards.extend(
-                group.pods.iter().enumerate().map(|(index, pod)| Card::new(story, cluster, *pod, places.cell(index))),
+                group
+                    .pods
+                    .iter()
+                    .enumerate()
+                    .map(|(index, pod)| Card::new(story, cluster, *pod, places.cell(index))),
             );
             let wanted = (group.pods.len()..group.pods.len() + group.missing).take(MOST_CARDS);
             shapes.extend(wanted.map(|index| {
-                Shape::rect(&format!("vacancy {}", group.class), places.cell(index), 8.min(places.cell(0).width / 4))
+                Shape::rect(
+                    &format!("vacancy {}", group.class),
+                    places.cell(index),
+                    8.min(places.cell(0).width / 4),
+                )
             }));
         }
         motion::assign_origins(cluster, &groups, &mut cards, frame.width);
@@ -74,13 +91,30 @@ impl Scene {
             shapes.extend(card::merged(&cards));
         }
         let wires = requests::wires(&groups, &cards, frame.width);
-        Self { story: story.clone(), frame, backdrop: Shape::group("backdrop", shapes), cards, groups, gate, wires }
+        Self {
+            story: story.clone(),
+            frame,
+            backdrop: Shape::group("backdrop", shapes),
+            cards,
+            groups,
+            gate,
+            wires,
+        }
     }
 
     /// What moves: requests, countdowns, and cards on their way from `previous`. `phase` runs from 0 to 1 as dots travel.
-    pub fn foreground(&self, time: Millis, phase: f64, previous: Option<(&Self, f64)>) -> Vec<Shape> {
+    pub fn foreground(
+        &self,
+        time: Millis,
+        phase: f64,
+        previous: Option<(&Self, f64)>,
+    ) -> Vec<Shape> {
         let mut shapes = vec![self.requests(time, phase)];
-        shapes.extend(self.poses(previous).into_iter().map(|(card, pose)| card.shape(time, pose)));
+        shapes.extend(
+            self.poses(previous)
+                .into_iter()
+                .map(|(card, pose)| card.shape(time, pose)),
+        );
         shapes
     }
 
@@ -88,27 +122,56 @@ impl Scene {
         Shape::group(
             "requests",
             self.gate
-                .map(|top| requests::shapes(&self.story, &self.groups, &self.wires, time, phase, top, self.frame.width))
+                .map(|top| {
+                    requests::shapes(
+                        &self.story,
+                        &self.groups,
+                        &self.wires,
+                        time,
+                        phase,
+                        top,
+                        self.frame.width,
+                    )
+                })
                 .unwrap_or_default(),
         )
     }
 
     pub fn hit(&self, x: i32, y: i32) -> Option<Hit> {
-        let pod = self.cards.iter().find(|card| card.rect.contains(x, y)).map(|card| Hit::Pod(card.pod));
-        pod.or_else(|| self.groups.iter().find(|group| group.rect.contains(x, y))?.node.map(Hit::Node))
+        let pod = self
+            .cards
+            .iter()
+            .find(|card| card.rect.contains(x, y))
+            .map(|card| Hit::Pod(card.pod));
+        pod.or_else(|| {
+            self.groups
+                .iter()
+                .find(|group| group.rect.contains(x, y))?
+                .node
+                .map(Hit::Node)
+        })
     }
 
     /// The partition that a divider dragged to this point means.
     pub fn partition_at(&self, x: i32, y: i32) -> Option<u32> {
-        let ordinals = self.groups.iter().filter_map(|group| Some((group.slot?, group.rect)));
-        let (slot, rect) =
-            ordinals.min_by_key(|(_, rect)| ((y - rect.y - rect.height / 2).abs(), (x - rect.middle()).abs()))?;
+        let ordinals = self
+            .groups
+            .iter()
+            .filter_map(|group| Some((group.slot?, group.rect)));
+        let (slot, rect) = ordinals.min_by_key(|(_, rect)| {
+            (
+                (y - rect.y - rect.height / 2).abs(),
+                (x - rect.middle()).abs(),
+            )
+        })?;
         Some(slot + u32::from(x > rect.middle()))
     }
 }
 
 fn colour_class(colour: Option<u8>) -> &'static str {
-    colour.map_or("neutral", |colour| ["c0", "c1", "c2", "c3", "c4", "c5"][usize::from(colour)])
+    colour.map_or("neutral", |colour| {
+        ["c0", "c1", "c2", "c3", "c4", "c5"][usize::from(colour)]
+    })
 }
 
 /// Cuts text to what fits in `width` pixels, at `per_character` tenths of a pixel each.

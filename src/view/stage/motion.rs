@@ -17,12 +17,18 @@ pub struct Pose {
 
 impl Pose {
     pub fn resting(rect: Rect) -> Self {
-        Self { rect, opacity: 100, lift: 0 }
+        Self {
+            rect,
+            opacity: 100,
+            lift: 0,
+        }
     }
 
     fn between(from: Self, to: Self, progress: f64, flies: bool) -> Self {
         let eased = progress * progress * (3.0 - 2.0 * progress);
-        let mix = |from: i32, to: i32, share: f64| from + (f64::from(to - from) * share.clamp(0.0, 1.0)).round() as i32;
+        let mix = |from: i32, to: i32, share: f64| {
+            from + (f64::from(to - from) * share.clamp(0.0, 1.0)).round() as i32
+        };
         let [x, y, width, height] = [
             (from.rect.x, to.rect.x),
             (from.rect.y, to.rect.y),
@@ -39,9 +45,18 @@ impl Pose {
             progress * 6.0 - 5.0
         };
         Self {
-            rect: Rect { x, y, width, height },
+            rect: Rect {
+                x,
+                y,
+                width,
+                height,
+            },
             opacity: mix(from.opacity, to.opacity, fade),
-            lift: if flies { (400.0 * progress * (1.0 - progress)) as i32 } else { 0 },
+            lift: if flies {
+                (400.0 * progress * (1.0 - progress)) as i32
+            } else {
+                0
+            },
         }
     }
 }
@@ -51,10 +66,17 @@ pub fn assign_origins(cluster: &Cluster, groups: &[Group], cards: &mut [Card], w
     if cards.len() > MOST_CARDS {
         return;
     }
-    let mut leaving: Vec<(PodId, Rect)> =
-        cards.iter().filter(|card| card.state == "terminating").map(|card| (card.pod, card.rect)).collect();
+    let mut leaving: Vec<(PodId, Rect)> = cards
+        .iter()
+        .filter(|card| card.state == "terminating")
+        .map(|card| (card.pod, card.rect))
+        .collect();
     leaving.sort_by_key(|item| cluster[item.0].deleted);
-    for card in cards.iter_mut().rev().filter(|card| card.state != "terminating") {
+    for card in cards
+        .iter_mut()
+        .rev()
+        .filter(|card| card.state != "terminating")
+    {
         let (pod, own) = (&cluster[card.pod], card.rect);
         let older = || {
             groups
@@ -81,27 +103,55 @@ impl Scene {
         if self.cards.len() > MOST_CARDS {
             return Vec::new();
         }
-        let Some((previous, progress)) =
-            previous.filter(|(previous, progress)| previous.cards.len() <= MOST_CARDS && *progress < 1.0)
+        let Some((previous, progress)) = previous
+            .filter(|(previous, progress)| previous.cards.len() <= MOST_CARDS && *progress < 1.0)
         else {
-            return self.cards.iter().map(|card| (card, Pose::resting(card.rect))).collect();
+            return self
+                .cards
+                .iter()
+                .map(|card| (card, Pose::resting(card.rect)))
+                .collect();
         };
-        let mut before: BTreeMap<PodId, &Card> = previous.cards.iter().map(|card| (card.pod, card)).collect();
-        let unborn = |card: &Card| Pose { opacity: 0, ..Pose::resting(card.origin.unwrap_or(card.rect)) };
+        let mut before: BTreeMap<PodId, &Card> =
+            previous.cards.iter().map(|card| (card.pod, card)).collect();
+        let unborn = |card: &Card| Pose {
+            opacity: 0,
+            ..Pose::resting(card.origin.unwrap_or(card.rect))
+        };
         let (mut settled, mut flying) = (Vec::new(), Vec::new());
         for card in &self.cards {
             match before.remove(&card.pod) {
-                Some(old) => settled
-                    .push((card, Pose::between(Pose::resting(old.rect), Pose::resting(card.rect), progress, false))),
+                Some(old) => settled.push((
+                    card,
+                    Pose::between(
+                        Pose::resting(old.rect),
+                        Pose::resting(card.rect),
+                        progress,
+                        false,
+                    ),
+                )),
                 None => flying.push((
                     card,
-                    Pose::between(unborn(card), Pose::resting(card.rect), progress, card.origin.is_some()),
+                    Pose::between(
+                        unborn(card),
+                        Pose::resting(card.rect),
+                        progress,
+                        card.origin.is_some(),
+                    ),
                 )),
             }
         }
         // A terminating card fades where it stands. Any other is being un-created, as the playhead steps back.
         flying.extend(before.iter().map(|(_, old)| {
-            (*old, Pose::between(Pose::resting(old.rect), unborn(old), progress, old.origin.is_some()))
+            (
+                *old,
+                Pose::between(
+                    Pose::resting(old.rect),
+                    unborn(old),
+                    progress,
+                    old.origin.is_some(),
+                ),
+            )
         }));
         settled.append(&mut flying);
         settled

@@ -20,12 +20,19 @@ pub enum Address {
 impl Address {
     pub fn parse(fragment: &str) -> Self {
         let fragment = fragment.trim_start_matches('#');
-        let parameter = |name: &str| fragment.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
+        let parameter = |name: &str| {
+            fragment
+                .split('&')
+                .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+        };
 
         if fragment.is_empty() {
             Self::Bare
         } else if let Some(name) = parameter("lesson") {
-            Self::Lesson { name: name.to_owned(), beat: parameter("beat").and_then(|beat| beat.parse().ok()) }
+            Self::Lesson {
+                name: name.to_owned(),
+                beat: parameter("beat").and_then(|beat| beat.parse().ok()),
+            }
         } else if let Some(id) = parameter("work") {
             Self::Work(id.to_owned())
         } else if let Some(link) = Link::from_fragment(fragment) {

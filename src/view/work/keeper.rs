@@ -41,7 +41,10 @@ pub enum Outcome {
 
 impl Keeper {
     pub fn new(tab: String) -> Self {
-        Self { tab, ..Self::default() }
+        Self {
+            tab,
+            ..Self::default()
+        }
     }
 
     /// The id of the piece that is open.
@@ -56,32 +59,59 @@ impl Keeper {
     }
 
     /// Opens a stored piece where this tab last left it, or else where it was last edited.
-    pub fn open(&mut self, library: Library, tab_store: &dyn Store, id: &str) -> Result<Work, OpenError> {
+    pub fn open(
+        &mut self,
+        library: Library,
+        tab_store: &dyn Store,
+        id: &str,
+    ) -> Result<Work, OpenError> {
         let text = library.text(id).ok_or(OpenError::Missing)?;
         let Record { mut work, edits } = Record::read(&text)?;
 
-        let position = tab_store.get(&format!("{POSITION}{id}")).and_then(|json| serde_json::from_str(&json).ok());
+        let position = tab_store
+            .get(&format!("{POSITION}{id}"))
+            .and_then(|json| serde_json::from_str(&json).ok());
         if let Some(position) = position {
-            work.view = SavedView { variants: work.view.variants, search: work.view.search, ..position };
+            work.view = SavedView {
+                variants: work.view.variants,
+                search: work.view.search,
+                ..position
+            };
         }
 
         self.seen = work.clone();
-        self.piece = Some(Piece { id: id.to_owned(), text, edits });
+        self.piece = Some(Piece {
+            id: id.to_owned(),
+            text,
+            edits,
+        });
         Ok(work)
     }
 
     /// Notes where the tab stands before it reloads or opens something else. Other tabs never see `tab_store`.
     pub fn leave(&self, tab_store: &dyn Store, view: &SavedView) {
         if let Some(id) = self.open_id() {
-            _ = tab_store.set(&format!("{POSITION}{id}"), &serde_json::to_string(view).unwrap_or_default());
+            _ = tab_store.set(
+                &format!("{POSITION}{id}"),
+                &serde_json::to_string(view).unwrap_or_default(),
+            );
         }
     }
 
     /// Stores the work as a new piece, edited or not. `now` is in milliseconds since 1970, here and below.
-    pub fn adopt(&mut self, library: Library, work: &Work, now: u64) -> Result<Outcome, StoreError> {
+    pub fn adopt(
+        &mut self,
+        library: Library,
+        work: &Work,
+        now: u64,
+    ) -> Result<Outcome, StoreError> {
         self.visit(work);
 
-        let workload = work.view.focus.as_ref().filter(|_| work.scenario.title.is_empty());
+        let workload = work
+            .view
+            .focus
+            .as_ref()
+            .filter(|_| work.scenario.title.is_empty());
         let name = workload.map_or(&work.scenario.title, |workload| &workload.name);
         self.start(library, name, now).map(Outcome::Started)
     }
@@ -101,8 +131,9 @@ impl Keeper {
 
         // A change by another tab is no conflict if it left the content as this tab had it, or as it has it now.
         if stored != piece.text {
-            let agrees =
-                |theirs: &Record| theirs.work.has_same_content(&before) || theirs.work.has_same_content(&self.seen);
+            let agrees = |theirs: &Record| {
+                theirs.work.has_same_content(&before) || theirs.work.has_same_content(&self.seen)
+            };
             match Record::read(&stored).ok().filter(agrees) {
                 Some(theirs) => piece.count_in(theirs.edits),
                 None => return self.fork(library, now),
@@ -119,7 +150,9 @@ impl Keeper {
 
     /// Catches up with whatever has happened to the open piece in the store.
     pub fn follow(&mut self, library: Library, now: u64) -> Result<Outcome, StoreError> {
-        let Some(piece) = &mut self.piece else { return Ok(Outcome::Settled) };
+        let Some(piece) = &mut self.piece else {
+            return Ok(Outcome::Settled);
+        };
         let Some(stored) = library.text(&piece.id) else {
             self.piece = None;
             return Ok(Outcome::Deleted);
@@ -127,7 +160,9 @@ impl Keeper {
         if stored == piece.text {
             return Ok(Outcome::Settled);
         }
-        let Ok(theirs) = Record::read(&stored) else { return self.fork(library, now) };
+        let Ok(theirs) = Record::read(&stored) else {
+            return self.fork(library, now);
+        };
 
         if theirs.work.has_same_content(&self.seen) {
             piece.text = stored;
@@ -147,8 +182,13 @@ impl Keeper {
     }
 
     fn fork(&mut self, library: Library, now: u64) -> Result<Outcome, StoreError> {
-        let name = self.piece.take().and_then(|piece| library.name(&piece.id)).unwrap_or_default();
-        self.start(library, &format!("{name} (copy)"), now).map(Outcome::Forked)
+        let name = self
+            .piece
+            .take()
+            .and_then(|piece| library.name(&piece.id))
+            .unwrap_or_default();
+        self.start(library, &format!("{name} (copy)"), now)
+            .map(Outcome::Forked)
     }
 
     fn start(&mut self, library: Library, name: &str, now: u64) -> Result<Entry, StoreError> {
@@ -156,14 +196,21 @@ impl Keeper {
         let text = Record::text(&self.seen, &edits, now);
         let entry = library.add(name, &text, now)?;
 
-        self.piece = Some(Piece { id: entry.id.clone(), text, edits });
+        self.piece = Some(Piece {
+            id: entry.id.clone(),
+            text,
+            edits,
+        });
         self.note_latest(library);
         Ok(entry)
     }
 
     /// The bare address is for a person's own work, so it never opens a lesson.
     fn note_latest(&self, library: Library) {
-        if let Some(id) = self.open_id().filter(|_| self.seen.scenario.lesson.is_null()) {
+        if let Some(id) = self
+            .open_id()
+            .filter(|_| self.seen.scenario.lesson.is_null())
+        {
             library.set_latest(id);
         }
     }

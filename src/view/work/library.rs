@@ -44,8 +44,13 @@ pub enum RenameError {
 impl Library<'_> {
     /// Every piece, the last edited first. One that was stored without a name is called after its title.
     pub fn entries(self) -> Vec<Entry> {
-        let mut ids: Vec<String> =
-            self.0.keys().iter().filter_map(|key| key.strip_prefix(WORK)).map(str::to_owned).collect();
+        let mut ids: Vec<String> = self
+            .0
+            .keys()
+            .iter()
+            .filter_map(|key| key.strip_prefix(WORK))
+            .map(str::to_owned)
+            .collect();
         // Names that were given have first claim, and then older pieces.
         ids.sort_by_cached_key(|id| (self.given_name(id).is_none(), id.clone()));
 
@@ -53,10 +58,19 @@ impl Library<'_> {
         for id in ids {
             let Some(text) = self.text(&id) else { continue };
             let stored: Value = serde_json::from_str(&text).unwrap_or_default();
-            let wanted = self.given_name(&id).unwrap_or_else(|| stored.owned("scenario.title"));
+            let wanted = self
+                .given_name(&id)
+                .unwrap_or_else(|| stored.owned("scenario.title"));
             // An id is the time at which the piece began.
-            let edited = stored["view"]["edited"].as_u64().or(id.parse().ok()).unwrap_or(0);
-            entries.push(Entry { name: distinct_name(&wanted, &entries), id, edited });
+            let edited = stored["view"]["edited"]
+                .as_u64()
+                .or(id.parse().ok())
+                .unwrap_or(0);
+            entries.push(Entry {
+                name: distinct_name(&wanted, &entries),
+                id,
+                edited,
+            });
         }
 
         entries.sort_by_key(|entry| Reverse(entry.edited));
@@ -64,7 +78,10 @@ impl Library<'_> {
     }
 
     pub fn name(self, id: &str) -> Option<String> {
-        self.entries().into_iter().find(|entry| entry.id == id).map(|entry| entry.name)
+        self.entries()
+            .into_iter()
+            .find(|entry| entry.id == id)
+            .map(|entry| entry.name)
     }
 
     pub fn rename(self, id: &str, name: &str) -> Result<(), RenameError> {
@@ -75,7 +92,11 @@ impl Library<'_> {
         if self.text(id).is_none() {
             return Err(RenameError::Deleted);
         }
-        if self.entries().iter().any(|entry| entry.name == name && entry.id != id) {
+        if self
+            .entries()
+            .iter()
+            .any(|entry| entry.name == name && entry.id != id)
+        {
             return Err(RenameError::Taken(name.to_owned()));
         }
 
@@ -125,7 +146,11 @@ impl Library<'_> {
         self.write(&id, text)?;
         // With no room for its name, the piece goes by its title.
         _ = self.set_name(&id, &name);
-        Ok(Entry { id, name, edited: now })
+        Ok(Entry {
+            id,
+            name,
+            edited: now,
+        })
     }
 
     pub(super) fn set_latest(self, id: &str) {
@@ -142,7 +167,11 @@ impl Library<'_> {
 
     /// Stores the names that were made from titles, so that "web 2" stays so when "web" goes.
     fn pin_names(self) {
-        for entry in self.entries().iter().filter(|entry| self.given_name(&entry.id).is_none()) {
+        for entry in self
+            .entries()
+            .iter()
+            .filter(|entry| self.given_name(&entry.id).is_none())
+        {
             _ = self.set_name(&entry.id, &entry.name);
         }
     }
@@ -150,7 +179,11 @@ impl Library<'_> {
 
 /// The first of "web", "web 2", "web 3" and so on that no entry has.
 fn distinct_name(wanted: &str, entries: &[Entry]) -> String {
-    let stem = if wanted.trim().is_empty() { "Untitled" } else { wanted.trim() };
+    let stem = if wanted.trim().is_empty() {
+        "Untitled"
+    } else {
+        wanted.trim()
+    };
     let mut name = stem.to_owned();
     let mut number = 1;
     while entries.iter().any(|entry| entry.name == name) {
@@ -164,7 +197,10 @@ impl fmt::Display for OpenError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Missing => {
-                write!(out, "That work is kept in another browser, or was deleted. To send work to someone, use Share.")
+                write!(
+                    out,
+                    "That work is kept in another browser, or was deleted. To send work to someone, use Share."
+                )
             }
             Self::Damaged(cause) => write!(out, "That work can't be opened: {cause}."),
         }

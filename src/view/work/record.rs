@@ -29,7 +29,10 @@ pub(super) struct Record {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Private {
-    #[serde(deserialize_with = "or_default", skip_serializing_if = "Drafts::is_empty")]
+    #[serde(
+        deserialize_with = "or_default",
+        skip_serializing_if = "Drafts::is_empty"
+    )]
     drafts: Drafts,
     #[serde(deserialize_with = "or_default")]
     edits: EditCounts,
@@ -49,24 +52,34 @@ struct StoredView<'a> {
 impl Work {
     /// A scenario from its start.
     pub fn new(scenario: Scenario) -> Self {
-        Self { scenario: Rc::new(scenario), ..Self::default() }
+        Self {
+            scenario: Rc::new(scenario),
+            ..Self::default()
+        }
     }
 
     /// Whether no edit lies between the two. The playhead and the choice of what to look at don't count.
     pub fn has_same_content(&self, other: &Self) -> bool {
         // Storing a scenario stamps it with its format.
-        let unstamped = |scenario: &Scenario| Scenario { format: None, ..scenario.clone() };
+        let unstamped = |scenario: &Scenario| Scenario {
+            format: None,
+            ..scenario.clone()
+        };
 
         self.view.variants == other.view.variants
             && self.view.search == other.view.search
             && self.drafts == other.drafts
-            && (Rc::ptr_eq(&self.scenario, &other.scenario) || unstamped(&self.scenario) == unstamped(&other.scenario))
+            && (Rc::ptr_eq(&self.scenario, &other.scenario)
+                || unstamped(&self.scenario) == unstamped(&other.scenario))
     }
 }
 
 impl From<Link> for Work {
     fn from(link: Link) -> Self {
-        Self { view: SavedView::read(&link.view), ..Self::new(link.scenario) }
+        Self {
+            view: SavedView::read(&link.view),
+            ..Self::new(link.scenario)
+        }
     }
 }
 
@@ -74,12 +87,25 @@ impl Record {
     pub fn read(text: &str) -> Result<Self, OpenError> {
         let link = Link::from_json(text).map_err(OpenError::Damaged)?;
         let private: Private = serde_json::from_value(link.view.clone()).unwrap_or_default();
-        Ok(Self { work: Work { drafts: private.drafts, ..link.into() }, edits: private.edits })
+        Ok(Self {
+            work: Work {
+                drafts: private.drafts,
+                ..link.into()
+            },
+            edits: private.edits,
+        })
     }
 
     pub fn text(work: &Work, edits: &EditCounts, edited: u64) -> String {
-        let private = Private { drafts: work.drafts.clone(), edits: edits.clone(), edited };
-        let view = serde_json::to_value(StoredView { view: &work.view, private });
+        let private = Private {
+            drafts: work.drafts.clone(),
+            edits: edits.clone(),
+            edited,
+        };
+        let view = serde_json::to_value(StoredView {
+            view: &work.view,
+            private,
+        });
         Link::json_of(&work.scenario, &view.unwrap_or_default())
     }
 }

@@ -89,7 +89,8 @@ impl SavedView {
 
     /// The view for a link. It holds no free text, so variants that don't parse stay behind.
     pub fn shareable(mut self) -> Value {
-        self.variants.retain(|settings| variants::edits(settings).is_ok());
+        self.variants
+            .retain(|settings| variants::edits(settings).is_ok());
         serde_json::to_value(self).unwrap_or_default()
     }
 
@@ -101,7 +102,12 @@ impl SavedView {
     /// The saved workload, with the files that hold it in this scenario.
     pub fn focus_in(&self, scenario: &Scenario) -> Option<Focus> {
         let workload = self.focus.as_ref()?;
-        Some(Focus::named(scenario, workload.kind, &workload.namespace, &workload.name))
+        Some(Focus::named(
+            scenario,
+            workload.kind,
+            &workload.namespace,
+            &workload.name,
+        ))
     }
 
     /// Moves a session's playhead to the saved one, if there is one. The step counts for more than the time.
@@ -141,7 +147,13 @@ impl From<Screen> for usize {
 }
 
 impl Panel {
-    pub const ALL: [Self; 5] = [Self::Steps, Self::Status, Self::History, Self::Objects, Self::Events];
+    pub const ALL: [Self; 5] = [
+        Self::Steps,
+        Self::Status,
+        Self::History,
+        Self::Objects,
+        Self::Events,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -160,7 +172,11 @@ impl Panel {
 
 impl From<&Focus> for Workload {
     fn from(focus: &Focus) -> Self {
-        Self { kind: focus.kind, namespace: focus.namespace.clone(), name: focus.name.clone() }
+        Self {
+            kind: focus.kind,
+            namespace: focus.namespace.clone(),
+            name: focus.name.clone(),
+        }
     }
 }
 
@@ -168,17 +184,27 @@ impl TryFrom<[String; 3]> for Workload {
     type Error = &'static str;
 
     fn try_from([kind, namespace, name]: [String; 3]) -> Result<Self, Self::Error> {
-        Ok(Self { kind: SetKind::named(&kind).ok_or("not a kind of workload")?, namespace, name })
+        Ok(Self {
+            kind: SetKind::named(&kind).ok_or("not a kind of workload")?,
+            namespace,
+            name,
+        })
     }
 }
 
 impl From<Workload> for [String; 3] {
     fn from(workload: Workload) -> Self {
-        [workload.kind.name().to_owned(), workload.namespace, workload.name]
+        [
+            workload.kind.name().to_owned(),
+            workload.namespace,
+            workload.name,
+        ]
     }
 }
 
 /// Reads a field so that one bad value does not cost the others.
-pub(super) fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(input: D) -> Result<T, D::Error> {
+pub(super) fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(
+    input: D,
+) -> Result<T, D::Error> {
     Ok(serde_json::from_value(Value::deserialize(input)?).unwrap_or_default())
 }

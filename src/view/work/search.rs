@@ -56,7 +56,9 @@ pub struct LimitError(Limit);
 impl SearchSettings {
     /// A limit as its box shows it: empty if there is none.
     pub fn text(mut self, limit: Limit) -> String {
-        self.slot(limit).map(|amount| amount.to_string()).unwrap_or_default()
+        self.slot(limit)
+            .map(|amount| amount.to_string())
+            .unwrap_or_default()
     }
 
     /// Sets a limit from what was typed. An empty text lifts it.
@@ -92,7 +94,13 @@ impl SearchSettings {
 }
 
 impl Limit {
-    pub const ALL: [Self; 5] = [Self::Available, Self::Extra, Self::Failed, Self::Seconds, Self::Crash];
+    pub const ALL: [Self; 5] = [
+        Self::Available,
+        Self::Extra,
+        Self::Failed,
+        Self::Seconds,
+        Self::Crash,
+    ];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -118,13 +126,26 @@ impl Limit {
 }
 
 impl Figure {
-    pub const ALL: [Self; 4] = [Self::Seconds, Self::FewestAvailable, Self::MostPods, Self::FailedRequests];
+    pub const ALL: [Self; 4] = [
+        Self::Seconds,
+        Self::FewestAvailable,
+        Self::MostPods,
+        Self::FailedRequests,
+    ];
 }
 
 impl fmt::Display for LimitError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let or_percent = if self.0.takes_percent() { " or a percentage" } else { "" };
-        write!(out, "“{}” takes a whole number{or_percent}.", self.0.label())
+        let or_percent = if self.0.takes_percent() {
+            " or a percentage"
+        } else {
+            ""
+        };
+        write!(
+            out,
+            "“{}” takes a whole number{or_percent}.",
+            self.0.label()
+        )
     }
 }
 

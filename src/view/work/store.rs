@@ -23,6 +23,9 @@ impl fmt::Display for StoreError {
             Self::Full => "full",
             Self::TurnedOff => "turned off",
         };
-        write!(out, "This browser won't keep your work, as its storage is {cause}. Save it as a file from My work.")
+        write!(
+            out,
+            "This browser won't keep your work, as its storage is {cause}. Save it as a file from My work."
+        )
     }
 }

@@ -22,7 +22,10 @@ fn unused_port() -> Result<u16> {
 }
 
 fn openssl(arguments: &[&str]) -> Result<String> {
-    let output = Command::new("openssl").args(arguments).output().map_err(|error| format!("openssl: {error}"))?;
+    let output = Command::new("openssl")
+        .args(arguments)
+        .output()
+        .map_err(|error| format!("openssl: {error}"))?;
     Ok(String::from_utf8(output.stdout)?)
 }
 
@@ -35,12 +38,19 @@ impl ControlPlane {
             api_port: unused_port()?,
             proxy_port: unused_port()?,
             token: openssl(&["rand", "-hex", "16"])?.trim().to_owned(),
-            agent: ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into(),
+            agent: ureq::Agent::config_builder()
+                .proxy(None)
+                .http_status_as_error(false)
+                .build()
+                .into(),
         };
         plane.start_api()?;
         plane.start_controllers()?;
-        let counted = (1..=nodes.as_u64().unwrap_or(0)).map(|number| json!({"name": format!("node-{number}")}));
-        counted.chain(nodes.list("").iter().cloned()).try_for_each(|node| plane.add_node(&node))?;
+        let counted = (1..=nodes.as_u64().unwrap_or(0))
+            .map(|number| json!({"name": format!("node-{number}")}));
+        counted
+            .chain(nodes.list("").iter().cloned())
+            .try_for_each(|node| plane.add_node(&node))?;
         // Nothing tells when the garbage collector and the scheduler have caught up.
         std::thread::sleep(Duration::from_secs(4));
         Ok(plane)
@@ -48,9 +58,15 @@ impl ControlPlane {
 
     fn start_api(&mut self) -> Result<()> {
         let (client, peer) = (unused_port()?, unused_port()?);
-        let (client, peer) = (format!("http://127.0.0.1:{client}"), format!("http://127.0.0.1:{peer}"));
+        let (client, peer) = (
+            format!("http://127.0.0.1:{client}"),
+            format!("http://127.0.0.1:{peer}"),
+        );
         self.save("accounts.key", &openssl(&["genrsa", "2048"])?)?;
-        self.save("tokens.csv", &format!("{},recorder,1,system:masters\n", self.token))?;
+        self.save(
+            "tokens.csv",
+            &format!("{},recorder,1,system:masters\n", self.token),
+        )?;
         self.kubeconfig("default")?;
         self.launch(&format!(
             "etcd --unsafe-no-fsync --listen-client-urls {client} --advertise-client-urls {client} \
@@ -99,9 +115,14 @@ impl ControlPlane {
         let mut words = line.split_whitespace();
         let program = words.next().unwrap_or_default();
         let log = std::fs::File::create(self.folder.path().join(format!("{program}.log")))?;
-        let child =
-            Command::new(program).args(words).current_dir(&self.folder).stdout(log.try_clone()?).stderr(log).spawn();
-        self.programs.push(child.map_err(|error| format!("{program}: {error}"))?);
+        let child = Command::new(program)
+            .args(words)
+            .current_dir(&self.folder)
+            .stdout(log.try_clone()?)
+            .stderr(log)
+            .spawn();
+        self.programs
+            .push(child.map_err(|error| format!("{program}: {error}"))?);
         Ok(())
     }
 
@@ -109,7 +130,10 @@ impl ControlPlane {
         let deadline = Instant::now() + Duration::from_secs(120);
         while !matches!(self.call("GET", path, None), Ok((200, _))) {
             if Instant::now() > deadline {
-                return Err(format!("the control plane did not answer at {path} within two minutes").into());
+                return Err(format!(
+                    "the control plane did not answer at {path} within two minutes"
+                )
+                .into());
             }
             std::thread::sleep(Duration::from_millis(200));
         }
@@ -118,17 +142,29 @@ impl ControlPlane {
 
     /// Pods are refused until the namespace has its ServiceAccount.
     fn await_namespace(&self, name: &str) -> Result<()> {
-        self.await_path(&format!("/api/v1/namespaces/{name}/serviceaccounts/default"))
+        self.await_path(&format!(
+            "/api/v1/namespaces/{name}/serviceaccounts/default"
+        ))
     }
 
     fn call(&self, method: &str, path: &str, body: Option<&Value>) -> Result<(u16, String)> {
         let request = ureq::http::Request::builder()
             .method(method)
             .uri(format!("http://127.0.0.1:{}{path}", self.proxy_port))
-            .header("content-type", if method == "PATCH" { "application/merge-patch+json" } else { "application/json" })
+            .header(
+                "content-type",
+                if method == "PATCH" {
+                    "application/merge-patch+json"
+                } else {
+                    "application/json"
+                },
+            )
             .body(body.map(Value::to_string).unwrap_or_default())?;
         let mut response = self.agent.run(request)?;
-        Ok((response.status().as_u16(), response.body_mut().read_to_string()?))
+        Ok((
+            response.status().as_u16(),
+            response.body_mut().read_to_string()?,
+        ))
     }
 
     /// An object that has gone meanwhile is no error.
@@ -141,16 +177,24 @@ impl ControlPlane {
 
     /// With each item's `kind`, which the API server leaves out.
     pub fn list(&self, group: &str, namespace: &str, plural: &str) -> Result<Vec<Value>> {
-        let mut list: Value =
-            serde_json::from_str(&self.call("GET", &format!("{group}/namespaces/{namespace}/{plural}"), None)?.1)?;
+        let mut list: Value = serde_json::from_str(
+            &self
+                .call(
+                    "GET",
+                    &format!("{group}/namespaces/{namespace}/{plural}"),
+                    None,
+                )?
+                .1,
+        )?;
         let kind = list.text("kind").trim_end_matches("List").to_owned();
-        list.list_mut("items").iter_mut().for_each(|item| item.put("kind", kind.as_str()));
+        list.list_mut("items")
+            .iter_mut()
+            .for_each(|item| item.put("kind", kind.as_str()));
         Ok(list.list("items").to_vec())
     }
 
     pub fn kubeconfig(&self, namespace: &str) -> Result<PathBuf> {
-        let cluster =
-            json!({"server": format!("https://127.0.0.1:{}", self.api_port), "insecure-skip-tls-verify": true});
+        let cluster = json!({"server": format!("https://127.0.0.1:{}", self.api_port), "insecure-skip-tls-verify": true});
         let config = json!({
             "current-context": "recorder",
             "contexts": [{"name": "recorder", "context": {"cluster": "recorder", "user": "recorder", "namespace": namespace}}],
@@ -165,18 +209,29 @@ impl ControlPlane {
     }
 
     pub fn add_namespace(&self, name: &str) -> Result<()> {
-        self.write("POST", "/api/v1/namespaces", &json!({"metadata": {"name": name}}))?;
+        self.write(
+            "POST",
+            "/api/v1/namespaces",
+            &json!({"metadata": {"name": name}}),
+        )?;
         self.await_namespace(name)
     }
 
     fn add_node(&self, node: &Value) -> Result<()> {
-        let amount = |key, plenty: &str| node.get(key).map_or(plenty.to_owned(), rollout::api::json::plain);
+        let amount = |key, plenty: &str| {
+            node.get(key)
+                .map_or(plenty.to_owned(), rollout::api::json::plain)
+        };
         let room = json!({"cpu": amount("cpu", "1000"), "memory": amount("memory", "1000Gi"), "pods": "10000"});
         let mut doc = json!({
             "metadata": {"name": node["name"], "labels": node["labels"]},
             "status": {"allocatable": room, "capacity": room, "conditions": [{"type": "Ready", "status": "True"}]},
         });
-        doc.put_key("metadata.labels", "kubernetes.io/hostname", node.text("name"));
+        doc.put_key(
+            "metadata.labels",
+            "kubernetes.io/hostname",
+            node.text("name"),
+        );
         doc.put_key("metadata.labels", "kubernetes.io/os", "linux");
         self.write("POST", "/api/v1/nodes", &doc)
     }

@@ -26,18 +26,28 @@ pub fn scenario(seed: u64) -> Scenario {
             let budget = pick(
                 "maxSurge: 1, maxUnavailable: 0|maxSurge: 0, maxUnavailable: 1|maxSurge: 50%, maxUnavailable: 34%|maxSurge: 2, maxUnavailable: 2",
             );
-            let strategy = pick(&format!("rollingUpdate: {{{budget}}}|rollingUpdate: {{{budget}}}|type: Recreate|"));
-            let timing = format!("minReadySeconds: {}\n  progressDeadlineSeconds: {}", pick("0|0|5"), pick("600|20"));
+            let strategy = pick(&format!(
+                "rollingUpdate: {{{budget}}}|rollingUpdate: {{{budget}}}|type: Recreate|"
+            ));
+            let timing = format!(
+                "minReadySeconds: {}\n  progressDeadlineSeconds: {}",
+                pick("0|0|5"),
+                pick("600|20")
+            );
             (
                 format!("replicas: {replicas}\n  strategy: {{{strategy}}}\n  {timing}"),
                 "scale|scale|pause|resume|".to_owned(),
             )
         }
         "StatefulSet" => {
-            let (policy, strategy) =
-                (pick("OrderedReady|Parallel"), pick("||rollingUpdate: {partition: 1}|type: OnDelete"));
+            let (policy, strategy) = (
+                pick("OrderedReady|Parallel"),
+                pick("||rollingUpdate: {partition: 1}|type: OnDelete"),
+            );
             (
-                format!("replicas: {replicas}\n  podManagementPolicy: {policy}\n  updateStrategy: {{{strategy}}}"),
+                format!(
+                    "replicas: {replicas}\n  podManagementPolicy: {policy}\n  updateStrategy: {{{strategy}}}"
+                ),
                 "scale|scale|delete|".to_owned(),
             )
         }
@@ -50,7 +60,9 @@ pub fn scenario(seed: u64) -> Scenario {
     };
     verbs += "update|update|break|undo|restart";
     let nodes = if kind == "DaemonSet" { 3 } else { 1 };
-    let keys = format!("title: Seeded updates, faults, scaling and undos of a {kind}\nnodes: {nodes}\n{IMAGES}");
+    let keys = format!(
+        "title: Seeded updates, faults, scaling and undos of a {kind}\nnodes: {nodes}\n{IMAGES}"
+    );
     let mut scenario = Scenario::read("seeded", &keys).expect("the keys are valid");
     scenario.set_file(
         "web.yaml",
@@ -62,16 +74,25 @@ pub fn scenario(seed: u64) -> Scenario {
         ),
     );
     scenario.script = format!("kubectl apply -f web.yaml\nsleep {}\n", pick("10|15"));
-    for verb in ["update".to_owned()].into_iter().chain((0..4).map(|_| pick(&verbs))).collect::<Vec<_>>() {
+    for verb in ["update".to_owned()]
+        .into_iter()
+        .chain((0..4).map(|_| pick(&verbs)))
+        .collect::<Vec<_>>()
+    {
         let line = match verb.as_str() {
             "update" => format!("set image {target} app=web:{}", pick("v2|v3|slow")),
-            "break" => format!("set image {target} app=web:{}", pick("missing|unwell|fading")),
+            "break" => format!(
+                "set image {target} app=web:{}",
+                pick("missing|unwell|fading")
+            ),
             "scale" => format!("scale {target} --replicas={}", pick("0|1|3|4|7")),
             "delete" => format!("delete pod web-{} --wait=false", pick("0|1")),
             verb => format!("rollout {verb} {target}"),
         };
         scenario.script += &format!("kubectl {line}\nsleep {}\n", pick("5|5|10|15"));
     }
-    scenario.script += &format!("kubectl rollout status {target} --watch=false\nkubectl rollout history {target}\n");
+    scenario.script += &format!(
+        "kubectl rollout status {target} --watch=false\nkubectl rollout history {target}\n"
+    );
     scenario
 }

@@ -22,13 +22,21 @@ const SETTLE: Duration = Duration::from_millis(350);
 
 /// Kubernetes keeps times in whole seconds, so a tick begins just after one. `turn` spreads takes over the tick.
 fn first_tick(turn: usize) -> Result<Instant> {
-    let (now, tick) = (SystemTime::UNIX_EPOCH.elapsed()?.as_millis() as u64, TICK * 1000);
+    let (now, tick) = (
+        SystemTime::UNIX_EPOCH.elapsed()?.as_millis() as u64,
+        TICK * 1000,
+    );
     let wanted = turn as u64 % TICK * 1000 + 50;
     Ok(Instant::now() + Duration::from_millis((tick + wanted - now % tick) % tick))
 }
 
 /// Gives the transcript's block for each tick.
-pub fn play(plane: &ControlPlane, namespace: &str, scenario: &Scenario, turn: usize) -> Result<Vec<String>> {
+pub fn play(
+    plane: &ControlPlane,
+    namespace: &str,
+    scenario: &Scenario,
+    turn: usize,
+) -> Result<Vec<String>> {
     plane.add_namespace(namespace)?;
     let (folder, kubeconfig) = (tempfile::tempdir()?, plane.kubeconfig(namespace)?);
     for (name, file) in scenario.files.iter() {
@@ -37,9 +45,17 @@ pub fn play(plane: &ControlPlane, namespace: &str, scenario: &Scenario, turn: us
     let answer = |command: &str| -> Result<String> {
         let mut shell = Command::new("bash");
         shell.args(["-c", command]).current_dir(&folder);
-        let output = shell.env("KUBECONFIG", &kubeconfig).env("KUBECACHEDIR", plane.kubectl_cache()).output()?;
+        let output = shell
+            .env("KUBECONFIG", &kubeconfig)
+            .env("KUBECACHEDIR", plane.kubectl_cache())
+            .output()?;
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(namespace, "default");
-        Ok(transcript::answer(command, &text(&output.stdout), &text(&output.stderr), output.status.code().unwrap_or(1)))
+        Ok(transcript::answer(
+            command,
+            &text(&output.stdout),
+            &text(&output.stderr),
+            output.status.code().unwrap_or(1),
+        ))
     };
     let (ticks, start) = (transcript::ticks(&scenario.script), first_tick(turn)?);
     let (mut kubelet, mut blocks) = (Kubelet::new(plane, namespace, scenario), Vec::new());
@@ -65,10 +81,15 @@ pub fn play(plane: &ControlPlane, namespace: &str, scenario: &Scenario, turn: us
             kubelet.sweep(now)?;
         }
         sleep(SETTLE);
-        let lists = SAMPLED.iter().map(|(group, plural)| plane.list(group, namespace, plural));
+        let lists = SAMPLED
+            .iter()
+            .map(|(group, plural)| plane.list(group, namespace, plural));
         let items = lists.collect::<Result<Vec<_>>>()?.concat();
         on_time(4900)?;
-        blocks.push((answers, transcript::state(&serde_json::json!({"items": items}).to_string())));
+        blocks.push((
+            answers,
+            transcript::state(&serde_json::json!({"items": items}).to_string()),
+        ));
     }
     Ok(transcript::blocks(&blocks))
 }
