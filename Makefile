@@ -17,7 +17,7 @@ first-run: $(NODE)
 lint: $(NODE)
 	$(RUST) cargo fmt --check -- tests/fuzz/target.rs
 	$(RUST) cargo clippy --locked --all-targets --features web -- -D warnings
-	$(RUST) cargo clippy --locked --lib --bin page --bin light --bin unpack $(WASM) -- -D warnings
+	$(RUST) cargo clippy --locked --lib --bin page --bin light $(WASM) -- -D warnings
 	$(NODE)/.bin/eslint --config tests/browser/eslint.config.js www tests/browser
 	$(NODE)/.bin/tsc --noEmit --allowJs --checkJs --strict --target es2022 --module es2022 --lib es2023,dom,dom.iterable www/embed.js www/embed.d.ts
 
@@ -30,7 +30,7 @@ test-browser: package cli
 
 dist: $(NODE)
 	$(RUST) trunk build --release
-	for name in embed unpack light page; do $(NODE)/.bin/terser --module --compress --mangle --output dist/$$name.js -- dist/$$name.js || exit; done
+	for name in embed light page; do $(NODE)/.bin/terser --module --compress --mangle --output dist/$$name.js -- dist/$$name.js || exit; done
 	$(NODE)/.bin/esbuild dist/*.css --minify --outdir=dist --allow-overwrite --log-level=warning
 	tools/sizes
 

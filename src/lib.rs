@@ -20,6 +20,8 @@ pub mod scenario;
 
 pub mod insight;
 
+pub mod words;
+
 pub mod view;
 
 #[cfg(feature = "web")]

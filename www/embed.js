@@ -17,7 +17,6 @@
  */
 /**
  * @typedef {object} Engine
- * @property {(packed: Uint8Array) => Uint8Array | undefined} unpack Only in the module of that name.
  * @property {(root: Element, text: string, options: string, onStep: (json: string) => void) => Mounted | undefined} mount
  * @property {(work: string, published: string) => string} fragment Only in the full module.
  */
@@ -29,16 +28,12 @@ const HEIGHTS = { editor: 330, faults: 110, traffic: 50, chart: 170, diagnosis: 
 
 /** @type {Record<string, Promise<Engine>>} */
 const engines = {};
-/** @param {"light" | "page" | "unpack"} name @returns {Promise<Engine>} */
+/** @param {"light" | "page"} name @returns {Promise<Engine>} */
 const engine = (name) =>
-  (engines[name] ??= Promise.all([import(/* webpackIgnore: true */ `${home}${name}.js`), name === "light" ? unpacked() : undefined]).then(
-    async ([module, bytes]) => (await module.default({ module_or_path: bytes }), module),
-  ));
-
-async function unpacked() {
-  const [{ unpack }, packed] = await Promise.all([engine("unpack"), get(`${home}light_bg.wasm.lzma`).then((response) => response.arrayBuffer())]);
-  return unpack(new Uint8Array(packed));
-}
+  (engines[name] ??= import(/* webpackIgnore: true */ `${home}${name}.js`).then(async (module) => {
+    await module.default();
+    return module;
+  }));
 
 /** @param {string} url */
 async function get(url) {

@@ -2,10 +2,12 @@
 
 mod command_line;
 mod conformance;
+mod diagnosis;
 mod docs;
 mod editing;
 mod import;
 mod kubectl;
+mod layers;
 mod lessons;
 mod limits;
 #[path = "../fuzz/parsers.rs"]

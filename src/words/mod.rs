@@ -1,0 +1,6 @@
+//! The product's English, made from typed meaning. Nothing reads it back. Text between backquotes is code.
+
+pub mod errors;
+pub mod findings;
+pub mod narration;
+pub mod stage;

@@ -1,0 +1,1 @@
+//! The words on the stage and the charts.
