@@ -1,10 +1,13 @@
 //! How a container behaves. A manifest can't say this, so the scenario does.
 
+use super::lenient;
 use super::random::mix;
 use super::time::{Millis, SECOND};
-use serde::Serialize;
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Deserializer, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Fault {
     /// Cancels a fault that a broader rule sets.
     None,
@@ -35,23 +38,25 @@ impl Fault {
     ];
 }
 
-impl Serialize for Fault {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(Self::NAMES[*self as usize].1)
-    }
+fn optional_fault<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Fault>, D::Error> {
+    lenient::optional_text(deserializer)?
+        .map(|name| Fault::deserialize(name.into_deserializer()))
+        .transpose()
 }
 
 /// Behaviour as a scenario writes it. Unset keys fall through to a broader rule.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct BehaviourSpec {
     /// Under `versions`: the container that this is about. The first one by default.
+    #[serde(deserialize_with = "lenient::optional_text")]
     pub container: Option<String>,
     pub pull_seconds: Option<f64>,
     pub boot_seconds: Option<f64>,
     pub stop_seconds: Option<f64>,
     /// How long a preStop hook takes when it is not a plain sleep.
     pub hook_seconds: Option<f64>,
+    #[serde(deserialize_with = "optional_fault")]
     pub fault: Option<Fault>,
     pub after_seconds: Option<f64>,
     /// The share of pods that have the fault.

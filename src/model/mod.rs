@@ -5,6 +5,7 @@ mod cause;
 pub mod fact;
 pub mod ids;
 mod labels;
+pub mod lenient;
 pub mod limits;
 pub mod random;
 pub mod reason;

@@ -9,26 +9,32 @@ pub use front::{Front, Gate};
 pub use relevant::Relevant;
 pub use routing::leads_only_to;
 
-use crate::model::{App, Millis, SetId};
-use serde::Serialize;
+use crate::model::{App, Millis, SetId, lenient};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct TrafficSpec {
     pub requests_per_second: Option<f64>,
     pub route_delay_seconds: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "lenient::or_default")]
     pub groups: Vec<UserGroup>,
 }
 
 /// Users whose requests carry the same headers and cookies.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct UserGroup {
+    #[serde(deserialize_with = "lenient::text")]
     pub name: String,
+    #[serde(deserialize_with = "lenient::or_default")]
     pub percent: f64,
+    #[serde(deserialize_with = "lenient::map")]
     pub headers: Value,
+    #[serde(deserialize_with = "lenient::map")]
     pub cookies: Value,
 }
 
