@@ -75,7 +75,8 @@ impl Output {
         self.stderr.push('\n');
     }
 
-    pub fn fail(&mut self, message: &str) {
+    pub fn fail(&mut self, message: impl std::fmt::Display) {
+        let message = message.to_string();
         let is_worded = ["Error from server", "The ", "error"]
             .iter()
             .any(|start| message.starts_with(start));

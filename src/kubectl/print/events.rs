@@ -390,6 +390,10 @@ fn controller(cluster: &Cluster, set: SetId) -> &'static str {
 }
 
 impl Event {
+    pub fn is_warning(&self) -> bool {
+        self.kind() == "Warning"
+    }
+
     pub fn kind(&self) -> &'static str {
         let is_bad = self.reason.starts_with("Failed")
             || self.reason == "Unhealthy"

@@ -1,6 +1,7 @@
 //! kubectl's output formats.
 
 pub mod causes;
+mod conditions;
 pub mod describe;
 mod describe_pod;
 pub mod events;
@@ -10,6 +11,11 @@ pub mod render;
 mod render_pod;
 pub mod table;
 pub mod tabs;
+
+pub use conditions::{
+    ConditionStatus, PodCondition, PodConditionKind, WorkloadCondition, WorkloadConditionKind,
+    pod_conditions,
+};
 
 use super::{Call, Outcome};
 use crate::api::Json;

@@ -1,24 +1,13 @@
 //! An object as `kubectl get -o json` shows it: its document, with what the server adds and its status.
 
-use super::render_pod;
+use super::{ConditionStatus, WorkloadCondition, WorkloadConditionKind, render_pod};
 use crate::api::json::{from_labels, object as build};
 use crate::api::{Json, Selector, SetKind, quantity};
 use crate::cluster::{Cluster, Condition, NodeHealth, Progress, Ref, Row};
 use crate::controllers::{autoscaler, disruption};
 use crate::kubectl::targets::Found;
-use crate::model::{Millis, ObjectId, PodId, SetId, random, time::rfc3339};
+use crate::model::{ObjectId, PodId, SetId, random, time::rfc3339};
 use serde_json::Value;
-
-/// A condition as the Status panel and kubectl show it.
-pub struct Shown {
-    pub kind: &'static str,
-    pub status: &'static str,
-    pub reason: &'static str,
-    pub message: String,
-    pub updated: Millis,
-    pub transitioned: Millis,
-    written: u32,
-}
 
 pub fn uid(target: Ref) -> String {
     random::uid(match target {
@@ -181,10 +170,10 @@ fn workload(cluster: &Cluster, id: SetId, doc: &mut Value) {
         doc.put("status.currentRevision", &*cluster[current].name);
         doc.put("status.updateRevision", &*cluster[update].name);
     }
-    let condition = |shown: Shown| {
+    let condition = |shown: WorkloadCondition| {
         build([
-            ("type", shown.kind.into()),
-            ("status", shown.status.into()),
+            ("type", shown.kind.to_string().into()),
+            ("status", shown.status.to_string().into()),
             ("reason", shown.reason.into()),
             ("message", shown.message.into()),
             (
@@ -202,22 +191,22 @@ fn workload(cluster: &Cluster, id: SetId, doc: &mut Value) {
     }
 }
 
-pub fn conditions(cluster: &Cluster, id: SetId) -> Vec<Shown> {
+pub fn conditions(cluster: &Cluster, id: SetId) -> Vec<WorkloadCondition> {
     fn shown<T>(
         of: &Condition<T>,
-        kind: &'static str,
-        status: &'static str,
+        kind: WorkloadConditionKind,
+        status: ConditionStatus,
         reason: &'static str,
         message: String,
-    ) -> Shown {
-        Shown {
+    ) -> WorkloadCondition {
+        WorkloadCondition {
             kind,
             status,
             reason,
             message,
             updated: of.updated,
             transitioned: of.transitioned,
-            written: of.written,
+            order: of.written,
         }
     }
     let (set, mut all) = (&cluster[id], Vec::new());
@@ -228,15 +217,15 @@ pub fn conditions(cluster: &Cluster, id: SetId) -> Vec<Shown> {
             .map(|of| match of.state {
                 true => shown(
                     of,
-                    "Available",
-                    "True",
+                    WorkloadConditionKind::Available,
+                    ConditionStatus::True,
                     "MinimumReplicasAvailable",
                     "Deployment has minimum availability.".into(),
                 ),
                 false => shown(
                     of,
-                    "Available",
-                    "False",
+                    WorkloadConditionKind::Available,
+                    ConditionStatus::False,
                     "MinimumReplicasUnavailable",
                     "Deployment does not have minimum availability.".into(),
                 ),
@@ -266,24 +255,34 @@ pub fn conditions(cluster: &Cluster, id: SetId) -> Vec<Shown> {
             Progress::Paused => ("DeploymentPaused", "Deployment is paused".to_owned()),
             Progress::Resumed => ("DeploymentResumed", "Deployment is resumed".to_owned()),
         };
-        shown(of, "Progressing", progress.status(), reason, message)
+        shown(
+            of,
+            WorkloadConditionKind::Progressing,
+            match progress {
+                Progress::TimedOut => ConditionStatus::False,
+                Progress::Paused | Progress::Resumed => ConditionStatus::Unknown,
+                _ => ConditionStatus::True,
+            },
+            reason,
+            message,
+        )
     }));
     let failure = set
         .status
         .failure
         .as_ref()
         .filter(|_| matches!(set.kind, SetKind::Deployment | SetKind::ReplicaSet));
-    all.extend(failure.map(|of| Shown {
-        written: of.written * 2,
+    all.extend(failure.map(|of| WorkloadCondition {
+        order: of.written * 2,
         ..shown(
             of,
-            "ReplicaFailure",
-            "True",
+            WorkloadConditionKind::ReplicaFailure,
+            ConditionStatus::True,
             "FailedCreate",
             super::causes::refusal(&of.state),
         )
     }));
-    all.sort_by_key(|item| item.written);
+    all.sort_by_key(|item| item.order);
     all
 }
 

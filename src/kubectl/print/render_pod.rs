@@ -67,7 +67,13 @@ pub fn pod(cluster: &Cluster, id: PodId) -> Value {
     };
     let status = object([
         ("phase", phase.into()),
-        ("conditions", conditions(pod).into()),
+        (
+            "conditions",
+            super::pod_conditions(cluster, id)
+                .into_iter()
+                .map(super::PodCondition::document)
+                .collect(),
+        ),
         ("podIP", has_address(pod).then(|| address(id)).into()),
         ("qosClass", quality_of_service(pod).into()),
         ("startTime", pod.admitted.map(time::rfc3339).into()),
@@ -98,45 +104,6 @@ fn quality_of_service(pod: &Pod) -> &'static str {
         false if spec.requests.is_empty() => "BestEffort",
         false => "Burstable",
     }
-}
-
-fn conditions(pod: &Pod) -> Vec<Value> {
-    let condition = |kind: &str, holds: bool| {
-        object([
-            ("type", kind.into()),
-            ("status", if holds { "True" } else { "False" }.into()),
-        ])
-    };
-    let mut scheduled = condition("PodScheduled", pod.node.is_some());
-    if let Some(misfit) = &pod.misfit {
-        scheduled.put("reason", "Unschedulable");
-        scheduled.put("message", super::causes::misfit(misfit));
-    }
-    if pod.node.is_none() {
-        return vec![scheduled];
-    }
-    let (states, specs) = (&pod.containers, &pod.template.spec.containers);
-    let unready = states
-        .iter()
-        .zip(specs)
-        .filter(|(state, spec)| spec.role != crate::api::Role::Init && !state.is_ready());
-    let unready: Vec<&str> = unready.map(|(_, spec)| spec.name.as_str()).collect();
-    let mut ready = condition("Ready", pod.is_ready());
-    if let Some(since) = pod.ready_since {
-        ready.put("lastTransitionTime", time::rfc3339(since));
-    } else if !unready.is_empty() {
-        ready.put("reason", "ContainersNotReady");
-        ready.put(
-            "message",
-            format!("containers with unready status: [{}]", unready.join(" ")),
-        );
-    }
-    vec![
-        scheduled,
-        condition("Initialized", pod.initialising().is_none()),
-        condition("ContainersReady", unready.is_empty()),
-        ready,
-    ]
 }
 
 fn terminated(exit: Exit) -> Value {

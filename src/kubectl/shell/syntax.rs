@@ -15,6 +15,25 @@ pub struct Statement {
     pub unfinished: bool,
 }
 
+impl Statement {
+    /// How long it sleeps, if it is one `sleep` in the foreground with a literal duration and nothing else.
+    pub fn plain_sleep(&self) -> Option<crate::model::Millis> {
+        let [(_, pipeline)] = self.chain.as_deref().ok()? else {
+            return None;
+        };
+        let [command] = pipeline.as_slice() else {
+            return None;
+        };
+        let [name, duration] = command.words.as_slice() else {
+            return None;
+        };
+        if self.background || !command.redirects.is_empty() || super::literal(name)? != "sleep" {
+            return None;
+        }
+        crate::model::time::parse_duration(super::literal(duration)?)
+    }
+}
+
 /// When a pipeline runs, given the exit code of the one before.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Join {
