@@ -4,6 +4,17 @@ use super::json::object;
 use super::{Json, Kind, SetKind};
 use serde_json::Value;
 
+/// `terminationGracePeriodSeconds`.
+pub const GRACE_SECONDS: u32 = 30;
+/// A Deployment's `progressDeadlineSeconds`.
+pub const DEADLINE_SECONDS: u32 = 600;
+/// `revisionHistoryLimit`.
+pub const HISTORY_LIMIT: u32 = 10;
+pub const PROBE_PERIOD_SECONDS: u32 = 10;
+pub const PROBE_TIMEOUT_SECONDS: u32 = 1;
+pub const PROBE_SUCCESS_THRESHOLD: u32 = 1;
+pub const PROBE_FAILURE_THRESHOLD: u32 = 3;
+
 const SERVER_OWNED: [&str; 8] = [
     "uid",
     "resourceVersion",

@@ -2,7 +2,7 @@
 
 pub mod allowed;
 mod decode;
-mod defaults;
+pub mod defaults;
 pub mod json;
 pub mod kind;
 pub mod manifest;
@@ -23,11 +23,12 @@ pub use quantity::Resources;
 pub use refusal::{FieldError, Refusal, Stage};
 pub use schema::is_field_name;
 pub use selector::Selector;
-pub use workload::{Amount, SetKind, Strategy, StrategyType, WorkloadSpec};
+pub use workload::{Allowance, Amount, SetKind, Strategy, StrategyType, WorkloadSpec};
 
 use serde_json::Value;
 
 /// Turns a submitted document into the one to store, or refuses it. `live` is the stored one, for an update.
+// SHIM: use controllers::admit
 pub fn admit(kind: &Kind, submitted: &Value, live: Option<&Value>) -> Result<Value, Refusal> {
     let refusal = |stage, errors| Refusal::new(stage, kind, submitted, errors);
     let mut doc =

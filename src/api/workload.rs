@@ -74,6 +74,11 @@ impl Amount {
         Self::parse(&super::json::plain(value))
     }
 
+    /// Whether it is `0` or `0%`.
+    pub fn is_zero(self) -> bool {
+        matches!(self, Self::Pods(0) | Self::Percent(0))
+    }
+
     pub fn rounded_up(self, total: u32) -> u32 {
         self.of(total, 99)
     }
@@ -143,6 +148,7 @@ pub enum Strategy {
     OnDelete,
 }
 
+// SHIM: use SetKind::strategy_in(doc)
 #[derive(Clone, Debug, PartialEq)]
 pub struct WorkloadSpec {
     pub selector: Selector,
@@ -191,6 +197,7 @@ impl WorkloadSpec {
 
 impl Strategy {
     /// How many pods may be extra and how many may be missing, out of `desired`.
+    // SHIM: use Set::allowance() or kind.profile().allowance(strategy, desired)
     pub fn allowance(self, kind: SetKind, desired: u32) -> (u32, u32) {
         let Self::Rolling { surge, unavailable } = self else {
             return (0, 0);
@@ -210,4 +217,11 @@ impl Strategy {
             .min(desired),
         )
     }
+}
+
+/// `maxSurge` and `maxUnavailable` in whole pods.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Allowance {
+    pub surge: u32,
+    pub unavailable: u32,
 }

@@ -19,6 +19,12 @@ pub struct Wake {
     pub awaited: bool,
 }
 
+impl Wake {
+    pub fn awaited(at: Millis) -> Self {
+        Self { at, awaited: true }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Agenda {
     /// Holds stale entries too; `wakes` has the truth. Ties go by target, so pods come before controllers.
@@ -51,6 +57,11 @@ impl Agenda {
     }
 
     /// As upstream's work queues do it: of two timers for one object, the earlier wins.
+    pub fn wake_by(&mut self, target: Target, wake: Wake) {
+        self.no_later_than(target, wake.at, wake.awaited);
+    }
+
+    // SHIM: use wake_by(target, Wake::awaited(at))
     pub fn no_later_than(&mut self, target: Target, at: Millis, awaited: bool) {
         let old = self.slot(target).unwrap_or(Wake { at, awaited });
         self.set(

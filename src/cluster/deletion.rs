@@ -5,7 +5,19 @@ use crate::api::{Json, SetKind};
 use crate::model::{Change, ObjectId, PodId, Removal, SetId};
 use std::rc::Rc;
 
+/// What becomes of the things that a deleted object owns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cascade {
+    Delete,
+    Orphan,
+}
+
 impl Cluster {
+    pub fn delete_object(&mut self, id: ObjectId, cascade: Cascade) {
+        self.delete(id, cascade == Cascade::Orphan);
+    }
+
+    // SHIM: use delete_object
     /// Deletes an object for a person. With `orphan`, what it owns stays.
     pub fn delete(&mut self, id: ObjectId, orphan: bool) {
         self.record_write(
@@ -116,6 +128,7 @@ impl Cluster {
     }
 
     /// The names of the claims that a StatefulSet keeps for one of its pods.
+    // SHIM: use controllers::claim_names
     pub fn claims_of(&self, set: SetId, pod_name: &str) -> Vec<String> {
         let templates = self[self[set].object].doc.list("spec.volumeClaimTemplates");
         let of_kind = templates

@@ -14,6 +14,7 @@ pub(super) const DESIRED_REPLICAS: &str = "deployment.kubernetes.io/desired-repl
 pub(super) const MAX_REPLICAS: &str = "deployment.kubernetes.io/max-replicas";
 
 /// Annotations that neither pass from a Deployment to its ReplicaSet nor come back on an undo.
+// SHIM: use controllers::is_bookkeeping
 pub fn is_bookkeeping(key: &str) -> bool {
     [
         LAST_APPLIED,

@@ -15,14 +15,15 @@ mod versions;
 mod writes;
 
 pub use admission::Usage;
-pub use agenda::{Agenda, Target};
+pub use agenda::{Agenda, Target, Wake};
+pub use deletion::Cascade;
 pub use documents::{
     CHANGE_CAUSE, HASH_LABEL, LAST_APPLIED, REVISION, holds_a_copy, is_bookkeeping,
 };
-pub use node::{Node, NodeHealth, Residents, Topology};
+pub use node::{AddedTaint, Node, NodeHealth, Residents, Topology};
 pub use object::{Autoscaler, Object, Ref, Row};
-pub use pod::{Container, Exit, Naming, Phase, Pod, Prober};
-pub use set::{Condition, Progress, Set, Status, Tally};
+pub use pod::{Birth, Container, Deletion, Exit, Naming, Phase, Pod, Prober};
+pub use set::{Condition, Origin, Progress, Set, Status, Tally};
 pub use slots::Slots;
 pub use template::{Behaviours, Template};
 pub use writes::WriteRefusal;
@@ -71,6 +72,7 @@ pub struct Cluster {
 }
 
 impl Cluster {
+    // SHIM: use controllers::new_cluster
     pub fn new(behaviours: Rc<Behaviours>) -> Self {
         let mut cluster = Self {
             behaviours,
@@ -92,6 +94,11 @@ impl Cluster {
         cluster.create_plain("Service", "default", "kubernetes", object([("spec", spec)]));
         cluster.log.clear();
         cluster
+    }
+
+    /// Sets the CPU that all of a workload's pods use together, which is what an autoscaler sees.
+    pub fn set_load(&mut self, workload: SetId, millicores: u64) {
+        self[workload].notes.load = Some(millicores);
     }
 
     pub fn record(&mut self, fact: Fact) {

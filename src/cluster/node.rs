@@ -13,6 +13,7 @@ pub struct Node {
     pub name: Rc<str>,
     pub labels: Rc<Labels>,
     /// Cordoning and failure add theirs here too.
+    // SHIM: use taints(), added_taints(), add_taint(), remove_taints()
     pub taints: Vec<(Taint, Millis)>,
     pub cordoned: bool,
     /// Without an entry, CPU, memory and pods are unlimited, and any other resource is absent.
@@ -56,7 +57,33 @@ impl Residents {
     }
 }
 
+/// A node's taint, and since when the node has had it.
+#[derive(Clone, Copy)]
+pub struct AddedTaint<'a> {
+    pub taint: &'a Taint,
+    pub since: Millis,
+}
+
 impl Node {
+    pub fn taints(&self) -> impl Iterator<Item = &Taint> + Clone {
+        self.taints.iter().map(|(taint, _)| taint)
+    }
+
+    pub fn added_taints(&self) -> impl Iterator<Item = AddedTaint<'_>> + Clone {
+        self.taints.iter().map(|(taint, since)| AddedTaint {
+            taint,
+            since: *since,
+        })
+    }
+
+    pub fn add_taint(&mut self, taint: Taint, now: Millis) {
+        self.taints.push((taint, now));
+    }
+
+    pub fn remove_taints(&mut self, goes: impl Fn(&Taint) -> bool) {
+        self.taints.retain(|(taint, _)| !goes(taint));
+    }
+
     pub fn capacity(&self, resource: &str) -> Option<i64> {
         let unlimited = ["cpu", "memory", "pods", "ephemeral-storage"].contains(&resource);
         self.allocatable

@@ -22,6 +22,7 @@ pub struct Pod {
     pub version: Option<SetId>,
     pub workload: Option<SetId>,
     /// The version that it was made from, and how many pods that had made before.
+    // SHIM: use made_from()
     pub birth: Option<(SetId, u32)>,
     /// A deleted pod made room for it.
     pub replaces: bool,
@@ -41,6 +42,7 @@ pub struct Pod {
 
     pub created: Millis,
     /// When it was deleted, and when its grace period ends.
+    // SHIM: use deletion()
     pub deleted: Option<(Millis, Millis)>,
     pub gone: bool,
 }
@@ -154,7 +156,32 @@ impl Exit {
     }
 }
 
+/// The version that a pod was made from. It stays the same when the pod changes owner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Birth {
+    pub version: SetId,
+    /// How many pods that version had made before.
+    pub serial: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Deletion {
+    pub at: Millis,
+    /// When the grace period ends.
+    pub deadline: Millis,
+}
+
 impl Pod {
+    /// `None` for a pod that a person created.
+    pub fn made_from(&self) -> Option<Birth> {
+        self.birth
+            .map(|(version, serial)| Birth { version, serial })
+    }
+
+    pub fn deletion(&self) -> Option<Deletion> {
+        self.deleted.map(|(at, deadline)| Deletion { at, deadline })
+    }
+
     pub fn new(
         namespace: Rc<str>,
         stem: Rc<str>,

@@ -16,6 +16,11 @@ pub(super) static PROFILE: Profile = Profile {
     has_deadline: false,
     strategies: &[StrategyType::RollingUpdate, StrategyType::OnDelete],
     pacing: Pacing::SurgeOrUnavailable,
+    default_strategy: Some(crate::api::Strategy::Rolling {
+        surge: crate::api::Amount::Pods(0),
+        unavailable: crate::api::Amount::Pods(1),
+    }),
+    unavailable_rounding: crate::controllers::Rounding::Up,
     layout: Layout::Nodes,
 };
 

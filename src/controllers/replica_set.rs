@@ -13,6 +13,8 @@ pub(super) static PROFILE: Profile = Profile {
     has_deadline: false,
     strategies: &[],
     pacing: Pacing::None,
+    default_strategy: None,
+    unavailable_rounding: crate::controllers::Rounding::Down,
     layout: Layout::Versions,
 };
 

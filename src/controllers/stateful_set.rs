@@ -17,6 +17,8 @@ pub(super) static PROFILE: Profile = Profile {
     has_deadline: false,
     strategies: &[StrategyType::RollingUpdate, StrategyType::OnDelete],
     pacing: Pacing::Partition,
+    default_strategy: Some(Strategy::Ordinal { partition: Some(0) }),
+    unavailable_rounding: crate::controllers::Rounding::Down,
     layout: Layout::Ordinals,
 };
 

@@ -22,6 +22,11 @@ pub(super) static PROFILE: Profile = Profile {
     has_deadline: true,
     strategies: &[StrategyType::RollingUpdate, StrategyType::Recreate],
     pacing: Pacing::SurgeAndUnavailable,
+    default_strategy: Some(crate::api::Strategy::Rolling {
+        surge: crate::api::Amount::Percent(25),
+        unavailable: crate::api::Amount::Percent(25),
+    }),
+    unavailable_rounding: crate::controllers::Rounding::Down,
     layout: Layout::Versions,
 };
 
