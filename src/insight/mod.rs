@@ -5,6 +5,7 @@ pub mod check;
 pub mod diagnosis;
 pub mod findings;
 pub mod lesson;
+pub mod meaning;
 pub mod mend;
 pub mod narration;
 mod steps;
@@ -14,6 +15,7 @@ mod track;
 pub mod variants;
 
 pub use analysis::{Analysis, COLOURS, Story};
+pub use meaning::{DecidingField, StepKind};
 pub use steps::{Source, Step};
 pub use summary::{Outcome, Summary};
 pub use track::{Sample, Track};

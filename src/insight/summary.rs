@@ -1,12 +1,14 @@
 //! How a run ends, for each workload.
 
-use super::Analysis;
+use super::{Analysis, Sample};
 use crate::api::manifest::Problem;
 use crate::api::{Json, SetKind};
-use crate::model::{Millis, SetId, Wait};
+use crate::model::{Millis, SECOND, SetId};
 use crate::traffic::Stream;
-use serde::Serialize;
+use crate::yaml::line_at;
+use serde::{Serialize, Serializer};
 
+/// From the best to the worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
@@ -16,13 +18,16 @@ pub enum Outcome {
     /// It completed, then lost availability.
     Degraded,
     Stuck,
+    /// Its manifest was refused, or could not be read.
     #[default]
     Invalid,
 }
 
+/// Its JSON is what the command line prints, and scripts rely on the keys.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
+    /// Empty for a document that could not be read at all.
     pub kind: String,
     pub name: String,
     pub namespace: String,
@@ -32,27 +37,32 @@ pub struct Summary {
     pub duration: Option<Millis>,
     pub replicas: u32,
     pub fewest_available: u32,
+    /// Terminating pods included.
     pub most_pods: u32,
     pub failed_requests: u64,
+    /// How long no request was served.
     #[serde(rename = "outageSeconds", serialize_with = "seconds")]
     pub outage: Millis,
+    /// How long several versions served at once.
     #[serde(rename = "mixedSeconds", serialize_with = "seconds")]
     pub mixed: Millis,
     pub peak_cpu_millicores: i64,
     pub peak_memory_bytes: i64,
+    /// Why it is `Invalid`, in kubectl's words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
 }
 
-fn seconds<S: serde::Serializer>(time: &Millis, serializer: S) -> Result<S::Ok, S::Error> {
-    if time.is_multiple_of(1000) {
-        serializer.serialize_u64(time / 1000)
+/// A whole number of seconds is written without a fraction.
+fn seconds<S: Serializer>(time: &Millis, serializer: S) -> Result<S::Ok, S::Error> {
+    if time.is_multiple_of(SECOND) {
+        serializer.serialize_u64(time / SECOND)
     } else {
-        serializer.serialize_f64(*time as f64 / 1e3)
+        serializer.serialize_f64(*time as f64 / SECOND as f64)
     }
 }
 
-fn optional_seconds<S: serde::Serializer>(
+fn optional_seconds<S: Serializer>(
     time: &Option<Millis>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
@@ -63,132 +73,100 @@ fn optional_seconds<S: serde::Serializer>(
 }
 
 impl Outcome {
+    pub const ALL: [Self; 5] = [
+        Self::Complete,
+        Self::Manual,
+        Self::Degraded,
+        Self::Stuck,
+        Self::Invalid,
+    ];
+
+    /// As JSON and lessons spell it.
     pub fn word(self) -> &'static str {
-        ["complete", "manual", "degraded", "stuck", "invalid"][self as usize]
+        match self {
+            Self::Complete => "complete",
+            Self::Manual => "manual",
+            Self::Degraded => "degraded",
+            Self::Stuck => "stuck",
+            Self::Invalid => "invalid",
+        }
+    }
+
+    pub fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|outcome| outcome.word() == word)
     }
 }
 
 impl Summary {
+    /// For a workload that was refused.
     pub fn invalid(kind: &str, namespace: &str, name: &str, problem: &Problem) -> Self {
-        let (kind, namespace, name) = (kind.to_owned(), namespace.to_owned(), name.to_owned());
         Self {
-            kind,
-            name,
-            namespace,
+            kind: kind.to_owned(),
+            name: name.to_owned(),
+            namespace: namespace.to_owned(),
+            outcome: Outcome::Invalid,
             error: Some(problem.to_string()),
             ..Self::default()
         }
     }
 
-    fn is_about(&self, other: &Self) -> bool {
-        (&self.kind, &self.name, &self.namespace) == (&other.kind, &other.name, &other.namespace)
+    fn is_about_same_workload(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.name == other.name && self.namespace == other.namespace
+    }
+
+    fn is_unreadable(&self) -> bool {
+        self.kind.is_empty()
     }
 }
 
 impl Analysis {
     /// One for each workload, and for each that was refused.
     pub fn summaries(&self) -> Vec<Summary> {
-        let mut all: Vec<Summary> = self
-            .workloads
-            .iter()
-            .map(|workload| self.summary(*workload))
-            .collect();
+        let mut all: Vec<Summary> = self.workloads.iter().map(|id| self.summary(*id)).collect();
         for refused in self.refusals() {
-            let is_told = |summary: &Summary| {
-                summary.is_about(&refused)
-                    || refused.kind.is_empty() && summary.error == refused.error
-            };
-            all.extend((!all.iter().any(is_told)).then_some(refused));
+            let is_covered = all.iter().any(|summary| {
+                summary.is_about_same_workload(&refused)
+                    || (refused.is_unreadable() && summary.error == refused.error)
+            });
+            if !is_covered {
+                all.push(refused);
+            }
         }
         all
     }
 
-    /// Refused workloads, and with no kind, documents that could not be read at all.
-    fn refusals(&self) -> Vec<Summary> {
-        let refusal = |problem: &Problem| {
-            let file = self.run.last.env.files.get(&problem.file)?;
-            let lines = |span: &std::ops::Range<usize>| {
-                crate::yaml::line_at(&file.text, span.start)
-                    ..=crate::yaml::line_at(&file.text, span.end - 1)
-            };
-            match file
-                .items()
-                .filter(|item| {
-                    lines(&item.span).contains(&problem.line) && file.line(item, "") <= problem.line
-                })
-                .last()
-            {
-                Some(item) => SetKind::named(item.doc.text("kind")).map(|kind| {
-                    Summary::invalid(kind.name(), item.namespace(), item.name(), problem)
-                }),
-                None => Some(Summary::invalid("", "", "", problem)),
-            }
-        };
-        self.run.problems().iter().filter_map(refusal).collect()
-    }
-
     pub fn summary(&self, workload: SetId) -> Summary {
-        let (set, track) = (&self.run.cluster()[workload], self.track(workload));
-        let is_unfinished = set.notes.rolling && !set.gone;
-        let outcome = match set.notes.wait {
-            Some(wait) if Wait::is_manual(wait) => Outcome::Manual,
-            Some(_) if is_unfinished => Outcome::Stuck,
-            Some(_) => Outcome::Degraded,
-            None if track.degraded.is_some() => Outcome::Degraded,
-            None => Outcome::Complete,
-        };
-        let (samples, began) = (
-            track.samples.iter(),
-            track.first_write.unwrap_or(self.run.origin),
-        );
+        let set = &self.run.cluster()[workload];
+        let samples = || self.track(workload).samples.iter();
         let mut summary = Summary {
             kind: set.kind.name().to_owned(),
             name: set.name.to_string(),
             namespace: set.namespace.to_string(),
-            outcome,
-            duration: (!is_unfinished)
-                .then(|| track.completed.map_or(0, |at| at.saturating_sub(began))),
+            outcome: self.final_outcome(workload),
+            duration: self.duration(workload),
             replicas: set.replicas,
-            fewest_available: samples
-                .clone()
-                .map(|sample| sample.all_available())
-                .min()
-                .unwrap_or(0),
-            most_pods: samples
-                .clone()
-                .map(|sample| sample.pods())
-                .max()
-                .unwrap_or(0),
-            peak_cpu_millicores: samples.clone().map(|sample| sample.cpu).max().unwrap_or(0),
-            peak_memory_bytes: samples
+            fewest_available: samples().map(Sample::all_available).min().unwrap_or(0),
+            most_pods: samples().map(Sample::pods).max().unwrap_or(0),
+            failed_requests: self.failed_requests(workload, 0, &|_| true),
+            outage: self.time_when(workload, &is_outage),
+            mixed: self.time_when(workload, &|streams| self.mixes_versions(streams)),
+            peak_cpu_millicores: samples().map(|sample| sample.cpu).max().unwrap_or(0),
+            peak_memory_bytes: samples()
                 .map(|sample| sample.memory / 1000)
                 .max()
                 .unwrap_or(0),
-            ..Summary::default()
+            error: None,
         };
-        if let Some(flow) = self.flow(workload) {
-            let serving = |streams: &[Stream]| {
-                streams
-                    .iter()
-                    .filter(|stream| stream.serves_users())
-                    .map(|stream| self.colour(stream.version))
-                    .collect::<Vec<_>>()
-            };
-            summary.failed_requests = self.failed_requests(workload, 0, &|_| true);
-            summary.outage = flow.time_when(&|streams| {
-                !streams.is_empty() && !streams.iter().any(Stream::serves_users)
-            });
-            summary.mixed = flow
-                .time_when(&|streams| serving(streams).windows(2).any(|pair| pair[0] != pair[1]));
-        }
-        let is_unread = |refused: &Summary| refused.kind.is_empty() && track.first_write.is_none();
-        if let Some(refused) = self
-            .refusals()
-            .into_iter()
-            .find(|refused| refused.is_about(&summary) || is_unread(refused))
-        {
-            (summary.outcome, summary.duration, summary.error) =
-                (Outcome::Invalid, None, refused.error);
+
+        // An unreadable document may have been meant for any workload that the script left alone.
+        let was_left_alone = self.track(workload).first_write.is_none();
+        let refusal = self.refusals().find(|refused| {
+            refused.is_about_same_workload(&summary) || (refused.is_unreadable() && was_left_alone)
+        });
+        if let Some(refusal) = refusal {
+            summary.outcome = Outcome::Invalid;
+            summary.duration = None;
+            summary.error = refusal.error;
         }
         summary
     }
@@ -200,12 +178,84 @@ impl Analysis {
         from: Millis,
         counts: &dyn Fn(&Stream) -> bool,
     ) -> u64 {
-        let is_own = |stream: &Stream| {
+        let is_own_failure = |stream: &Stream| {
             stream.fails_users()
                 && stream.workload.is_none_or(|meant| meant == workload)
                 && counts(stream)
         };
         self.flow(workload)
-            .map_or(0, |flow| flow.requests(from, Millis::MAX, &is_own))
+            .map_or(0, |flow| flow.requests(from, Millis::MAX, &is_own_failure))
     }
+
+    fn is_still_rolling(&self, workload: SetId) -> bool {
+        let set = &self.run.cluster()[workload];
+        set.notes.rolling && !set.gone
+    }
+
+    fn final_outcome(&self, workload: SetId) -> Outcome {
+        match self.run.cluster()[workload].notes.wait {
+            Some(wait) if wait.is_manual() => Outcome::Manual,
+            Some(_) if self.is_still_rolling(workload) => Outcome::Stuck,
+            Some(_) => Outcome::Degraded,
+            None if self.track(workload).degraded.is_some() => Outcome::Degraded,
+            None => Outcome::Complete,
+        }
+    }
+
+    fn duration(&self, workload: SetId) -> Option<Millis> {
+        if self.is_still_rolling(workload) {
+            return None;
+        }
+
+        let track = self.track(workload);
+        let began = track.first_write.unwrap_or(self.run.origin);
+        Some(track.completed.map_or(0, |at| at.saturating_sub(began)))
+    }
+
+    fn time_when(&self, workload: SetId, holds: &dyn Fn(&[Stream]) -> bool) -> Millis {
+        self.flow(workload).map_or(0, |flow| flow.time_when(holds))
+    }
+
+    fn mixes_versions(&self, streams: &[Stream]) -> bool {
+        let served = streams.iter().filter(|stream| stream.serves_users());
+        let mut colours = served.map(|stream| self.colour(stream.version));
+        colours
+            .next()
+            .is_some_and(|first| colours.any(|colour| colour != first))
+    }
+
+    /// Workloads that were refused, and documents that could not be read at all.
+    fn refusals(&self) -> impl Iterator<Item = Summary> {
+        self.run
+            .problems()
+            .into_iter()
+            .filter_map(|problem| self.refusal(&problem))
+    }
+
+    /// `None` if the problem is with an object that is no workload.
+    fn refusal(&self, problem: &Problem) -> Option<Summary> {
+        let file = self.run.last.env.files.get(&problem.file)?;
+
+        // The items of a List share their document's span, so take the last that starts in time.
+        let candidates = file.items().filter(|item| {
+            let first_line = line_at(&file.text, item.span.start);
+            let last_line = line_at(&file.text, item.span.end - 1);
+            (first_line..=last_line).contains(&problem.line) && file.line(item, "") <= problem.line
+        });
+        let Some(item) = candidates.last() else {
+            return Some(Summary::invalid("", "", "", problem));
+        };
+
+        let kind = SetKind::named(item.doc.text("kind"))?;
+        Some(Summary::invalid(
+            kind.name(),
+            item.namespace(),
+            item.name(),
+            problem,
+        ))
+    }
+}
+
+fn is_outage(streams: &[Stream]) -> bool {
+    !streams.is_empty() && !streams.iter().any(Stream::serves_users)
 }
