@@ -1,378 +1,255 @@
-//! Every change that a control, a mend or a lesson can make to a scenario.
+//! Every change that a control, a fix or a lesson can make to a scenario.
 
-use super::{Focus, NodeGroup, Scenario};
-use crate::api::json::object;
-use crate::api::{Amount, Json, SetKind};
+use super::{APP, EditError, Focus, Knob, NodeGroup, POD, Scenario, Setting, nodes, retagged};
+use crate::api::{Amount, Json, StrategyType};
+use crate::kubectl::shell;
 use crate::model::{BehaviourSpec, Fault};
 use crate::yaml;
-use serde_json::Value;
+use serde_json::{Value, json};
+use std::str::FromStr;
 
-pub const POD: &str = "spec.template.spec";
-pub const APP: &str = "spec.template.spec.containers[0]";
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Knob {
-    Replicas,
-    MaxSurge,
-    MaxUnavailable,
-    Partition,
-    MinReadySeconds,
-    PreStop,
-    Nodes,
-}
-
+/// One change. `catalogue` has those that have a name.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    Turn(Knob, Amount),
-    /// `RollingUpdate`, `Recreate` or `OnDelete`.
-    Strategy(String),
-    /// A field of the next manifest. Null removes it.
+    Set(Setting),
+    UseStrategy(StrategyType),
+    /// A field of the next manifest, by its path. Null removes it.
     Field(String, Value),
     /// An edit of the running manifest too, as if an earlier rollout had brought it in.
-    Already(Box<Edit>),
+    InBothManifests(Box<Edit>),
     /// How the version that the next manifest brings in behaves.
     Behave(BehaviourSpec),
+    /// Replaces all the nodes.
     Nodes(Vec<NodeGroup>),
-    Setup(String),
-    /// Lines for the start of the script.
-    First(String),
-    /// Lines for the end of the script.
-    Last(String),
+    AppendToSetup(String),
+    PrependToScript(String),
+    AppendToScript(String),
     /// The next manifest becomes the running one, and its image moves on.
-    Promote,
+    StartNextRollout,
+    // SHIM: use Edit::Set
+    Turn(Knob, Amount),
 }
 
-impl Knob {
-    pub const ALL: [Self; 7] = [
-        Self::Replicas,
-        Self::Nodes,
-        Self::MaxSurge,
-        Self::MaxUnavailable,
-        Self::Partition,
-        Self::MinReadySeconds,
-        Self::PreStop,
-    ];
+/// Reads `maxSurge=1`, `maxUnavailable=25%` or `Recreate`.
+impl FromStr for Edit {
+    type Err = EditError;
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Replicas => "replicas",
-            Self::MaxSurge => "maxSurge",
-            Self::MaxUnavailable => "maxUnavailable",
-            Self::Partition => "partition",
-            Self::MinReadySeconds => "minReadySeconds",
-            Self::PreStop => "preStop",
-            Self::Nodes => "nodes",
-        }
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|knob| knob.name() == name)
-    }
-
-    pub fn takes_percent(self) -> bool {
-        matches!(self, Self::MaxSurge | Self::MaxUnavailable)
-    }
-
-    pub fn path(self, kind: SetKind) -> String {
-        match self {
-            Self::Replicas | Self::MinReadySeconds | Self::Nodes => format!("spec.{}", self.name()),
-            Self::PreStop => format!("{APP}.lifecycle.preStop.sleep.seconds"),
-            _ => format!("{}.rollingUpdate.{}", kind.strategy_path(), self.name()),
-        }
-    }
-
-    /// Whether a kind has it at all.
-    pub fn belongs_to(self, kind: SetKind) -> bool {
-        match self {
-            Self::Replicas => kind != SetKind::DaemonSet,
-            Self::MaxSurge | Self::MaxUnavailable => {
-                matches!(kind, SetKind::Deployment | SetKind::DaemonSet)
-            }
-            Self::Partition => kind == SetKind::StatefulSet,
-            _ => true,
-        }
-    }
-
-    /// Its value in the focus's file, or Kubernetes' default. `None` if what is written is no amount.
-    pub fn read(self, scenario: &Scenario, focus: &Focus) -> Option<Amount> {
-        match (
-            self,
-            focus.doc(scenario).at(&self.path(focus.kind)),
-            focus.kind,
-        ) {
-            (Self::Nodes, ..) => Some(Amount::Pods(NodeGroup::total(&NodeGroup::all(
-                &scenario.nodes,
-            )))),
-            (Self::MaxSurge | Self::MaxUnavailable, Value::Null, SetKind::Deployment) => {
-                Some(Amount::Percent(25))
-            }
-            (Self::Replicas | Self::MaxUnavailable, Value::Null, _) => Some(Amount::Pods(1)),
-            (_, Value::Null, _) => Some(Amount::Pods(0)),
-            (_, written, _) => Amount::read(written),
-        }
+    fn from_str(text: &str) -> Result<Self, EditError> {
+        let edit = match text.trim().split_once('=') {
+            Some((name, value)) => Knob::named(name)
+                .and_then(|knob| knob.with(Amount::parse(value)?))
+                .map(Self::Set),
+            None => StrategyType::named(text.trim()).map(Self::UseStrategy),
+        };
+        edit.ok_or_else(|| EditError::NotASetting(text.to_owned()))
     }
 }
 
 impl Edit {
-    pub fn readiness_probe(doc: &Value) -> Self {
-        Self::probe(doc, "readinessProbe", object([("periodSeconds", 2.into())]))
-    }
-
-    /// Adds a probe with these timings on the app's first port.
-    pub fn probe(doc: &Value, key: &str, mut timings: Value) -> Self {
-        timings.put("httpGet.path", "/healthz");
-        timings.put(
-            "httpGet.port",
-            doc.at(APP)
-                .at("ports[0].containerPort")
-                .as_i64()
-                .unwrap_or(8080),
-        );
-        Self::Field(format!("{APP}.{key}"), timings)
-    }
-
-    /// `maxSurge=1`, `maxUnavailable=25%` or `Recreate`.
-    pub fn parse(text: &str) -> Option<Self> {
-        match text.trim().split_once('=') {
-            Some((name, value)) => Some(Self::Turn(Knob::named(name)?, Amount::parse(value)?)),
-            None => ["RollingUpdate", "Recreate", "OnDelete"]
-                .contains(&text.trim())
-                .then(|| Self::Strategy(text.trim().to_owned())),
-        }
+    pub fn in_both_manifests(self) -> Self {
+        Self::InBothManifests(Box::new(self))
     }
 }
 
 impl Scenario {
-    pub fn strategy(&self, focus: &Focus) -> &str {
-        focus.doc(self).at(focus.kind.strategy_path())["type"]
-            .as_str()
-            .unwrap_or("RollingUpdate")
-    }
-
-    /// The error says why the text could not be changed.
-    pub fn edited(&self, focus: &Focus, edits: &[Edit]) -> Result<Self, String> {
+    /// This scenario with all of the edits made, in order. Comments and layout in its files stay.
+    pub fn with_edits(&self, focus: &Focus, edits: &[Edit]) -> Result<Self, EditError> {
         let mut scenario = self.clone();
-        edits
-            .iter()
-            .try_for_each(|edit| scenario.apply(focus, edit))?;
-        scenario
-            .check()
-            .map_err(|(path, cause)| format!("{path}: {cause}"))?;
+        for edit in edits {
+            scenario.apply(focus, edit)?;
+        }
+
+        scenario.check().map_err(|(path, cause)| {
+            EditError::Invalid(super::ScenarioError::new(
+                path,
+                super::Mistake::Other(cause),
+            ))
+        })?;
         Ok(scenario)
     }
 
-    fn apply(&mut self, focus: &Focus, edit: &Edit) -> Result<(), String> {
-        let joined = |first: &str, second: &str| {
-            format!("{}\n{}\n", first.trim_end(), second.trim_end())
-                .trim_start()
-                .to_owned()
-        };
+    fn apply(&mut self, focus: &Focus, edit: &Edit) -> Result<(), EditError> {
         match edit {
-            Edit::Turn(Knob::Nodes, amount) => {
-                let mut groups = NodeGroup::all(&self.nodes);
-                resize(&mut groups, amount.rounded_up(100));
-                self.nodes = NodeGroup::write(&groups);
-            }
-            Edit::Turn(knob, _) if !knob.belongs_to(focus.kind) => {
-                return Err(format!("a {} has no {}", focus.kind.name(), knob.name()));
-            }
-            Edit::Turn(Knob::Replicas, amount) => self.apply(
-                focus,
-                &Edit::Already(Edit::Field("spec.replicas".into(), amount.value()).into()),
-            )?,
-            Edit::Turn(Knob::PreStop, amount) => {
-                self.set_pre_stop(focus, amount.rounded_up(100))?
-            }
-            Edit::Turn(knob, amount) => {
-                self.set_field(focus, &knob.path(focus.kind), &amount.value())?
-            }
-            Edit::Strategy(name) if self.strategy(focus) == name => {}
-            Edit::Strategy(name) => {
-                let (path, block) = (
-                    focus.kind.strategy_path(),
-                    format!("{}.rollingUpdate", focus.kind.strategy_path()),
-                );
-                self.set_field(focus, &format!("{path}.type"), &name.as_str().into())?;
-                // The block is commented out rather than deleted, so that switching back restores it.
-                self.rewrite(
-                    focus,
-                    &block,
-                    if name == "RollingUpdate" {
-                        &yaml::edit::uncomment
-                    } else {
-                        &yaml::edit::comment_out
-                    },
-                )?;
-            }
+            Edit::Set(setting) => self.set(focus, *setting)?,
+            Edit::UseStrategy(strategy) => self.use_strategy(focus, *strategy)?,
             Edit::Field(path, value) => self.set_field(focus, path, value)?,
-            Edit::Already(edit) => {
-                self.apply(focus, edit)?;
-                if focus.next.is_some() && focus.running.is_some() && focus.next != focus.running {
-                    self.apply(
-                        &Focus {
-                            next: None,
-                            ..focus.clone()
-                        },
-                        edit,
-                    )?;
-                }
-            }
-            Edit::Behave(spec) => {
-                let file = focus.next.clone().ok_or(
-                    "no file brings in a new version; give its image a behaviour under `images`",
-                )?;
-                let fault = spec.fault.or(self
-                    .images
-                    .get(focus.doc(self).at(APP).text("image"))
-                    .and_then(|rule| rule.fault)
-                    .map(|_| Fault::None));
-                self.versions.insert(
-                    file,
-                    BehaviourSpec {
-                        fault,
-                        ..spec.clone()
-                    },
-                );
-                self.versions
-                    .retain(|_, spec| *spec != BehaviourSpec::default());
-            }
+            Edit::InBothManifests(edit) => self.apply_to_both(focus, edit)?,
+            Edit::Behave(spec) => self.set_behaviour(focus, spec)?,
             Edit::Nodes(groups) => self.nodes = NodeGroup::write(groups),
-            Edit::Setup(lines) => self.setup = joined(&self.setup, lines),
-            Edit::First(lines) => self.script = joined(lines, &self.script),
-            Edit::Last(lines) => self.script = joined(&self.script, lines),
-            Edit::Promote => {
-                let (next, running) = focus
-                    .next
-                    .as_ref()
-                    .zip(focus.running.as_ref())
-                    .ok_or("this scenario has no pair of manifests")?;
-                self.files.insert(running.clone(), self.files[next].clone());
-                self.set_field(
-                    focus,
-                    &format!("{APP}.image"),
-                    &retagged(focus.doc(self).at(APP).text("image")).into(),
-                )?;
-                self.versions.remove(next);
-                self.script = restarted_script(&self.script, next);
-            }
+            Edit::AppendToSetup(lines) => self.setup = joined(&self.setup, lines),
+            Edit::PrependToScript(lines) => self.script = joined(lines, &self.script),
+            Edit::AppendToScript(lines) => self.script = joined(&self.script, lines),
+            Edit::StartNextRollout => self.start_next_rollout(focus)?,
+            Edit::Turn(knob, amount) => self.set(
+                focus,
+                knob.with(*amount)
+                    .unwrap_or(knob.with_number(amount.rounded_up(100))),
+            )?,
         }
         Ok(())
     }
 
-    fn set_pre_stop(&mut self, focus: &Focus, seconds: u32) -> Result<(), String> {
-        let (hook, grace) = (
-            format!("{APP}.lifecycle.preStop"),
-            format!("{POD}.terminationGracePeriodSeconds"),
-        );
-        if focus.has_working_hook(self) {
-            return Err("its preStop hook does more than sleep, so change that by hand".to_owned());
-        } else if seconds == 0 {
-            return self.set_field(focus, &hook, &Value::Null);
-        } else if i64::from(seconds) >= focus.doc(self).at(&grace).as_i64().unwrap_or(30) {
-            self.set_field(focus, &grace, &seconds.saturating_add(10).into())?;
+    fn apply_to_both(&mut self, focus: &Focus, edit: &Edit) -> Result<(), EditError> {
+        self.apply(focus, edit)?;
+        if focus.next.is_some() && focus.running.is_some() && focus.next != focus.running {
+            self.apply(&focus.on_running_manifest(), edit)?;
         }
-        match focus.doc(self).at(&hook).has("sleep") {
-            true => self.set_field(focus, &Knob::PreStop.path(focus.kind), &seconds.into()),
-            false => self.set_field(focus, &hook, &object([("sleep.seconds", seconds.into())])),
+        Ok(())
+    }
+
+    fn set(&mut self, focus: &Focus, setting: Setting) -> Result<(), EditError> {
+        let knob = setting.knob();
+        let kind = focus.kind;
+        if !knob.belongs_to(kind) {
+            return Err(EditError::NoSuchKnob { kind, knob });
+        }
+
+        match setting {
+            Setting::Nodes(count) => {
+                let mut groups = NodeGroup::all(&self.nodes);
+                nodes::resize(&mut groups, count);
+                self.nodes = NodeGroup::write(&groups);
+                Ok(())
+            }
+            // In the next manifest alone, this would scale the workload during its rollout.
+            Setting::Replicas(count) => {
+                self.apply_to_both(focus, &Edit::Field(knob.path(kind), count.into()))
+            }
+            Setting::PreStopSeconds(seconds) => self.set_pre_stop(focus, seconds),
+            Setting::MaxSurge(_)
+            | Setting::MaxUnavailable(_)
+            | Setting::Partition(_)
+            | Setting::MinReadySeconds(_) => {
+                self.set_field(focus, &knob.path(kind), &setting.amount().value())
+            }
         }
     }
 
-    fn set_field(&mut self, focus: &Focus, path: &str, value: &Value) -> Result<(), String> {
-        self.rewrite(focus, path, &|text, document, path| match value {
+    fn use_strategy(&mut self, focus: &Focus, strategy: StrategyType) -> Result<(), EditError> {
+        if self.strategy_type(focus) == Some(strategy) {
+            return Ok(());
+        }
+
+        let path = focus.kind.strategy_path();
+        self.set_field(focus, &format!("{path}.type"), &strategy.name().into())?;
+
+        // The block is commented out rather than deleted, so that switching back restores it.
+        let change = match strategy {
+            StrategyType::RollingUpdate => yaml::edit::uncomment,
+            StrategyType::Recreate | StrategyType::OnDelete => yaml::edit::comment_out,
+        };
+        self.rewrite(focus, &format!("{path}.rollingUpdate"), change)
+    }
+
+    fn set_pre_stop(&mut self, focus: &Focus, seconds: u32) -> Result<(), EditError> {
+        if focus.has_working_hook(self) {
+            return Err(EditError::WorkingHook);
+        }
+
+        let hook = format!("{APP}.lifecycle.preStop");
+        if seconds == 0 {
+            return self.set_field(focus, &hook, &Value::Null);
+        }
+
+        // The grace period has to outlast the sleep, and leave the app time to stop.
+        let grace = format!("{POD}.terminationGracePeriodSeconds");
+        if i64::from(seconds) >= focus.doc(self).at(&grace).as_i64().unwrap_or(30) {
+            self.set_field(focus, &grace, &seconds.saturating_add(10).into())?;
+        }
+
+        if focus.doc(self).at(&hook).has("sleep") {
+            self.set_field(focus, &Knob::PreStop.path(focus.kind), &seconds.into())
+        } else {
+            self.set_field(focus, &hook, &json!({"sleep": {"seconds": seconds}}))
+        }
+    }
+
+    fn set_behaviour(&mut self, focus: &Focus, spec: &BehaviourSpec) -> Result<(), EditError> {
+        let file = focus.next.clone().ok_or(EditError::NoNextManifest)?;
+
+        // An unset fault would let the image's own show through.
+        let mut spec = spec.clone();
+        let of_image = self.images.get(focus.image(self));
+        if spec.fault.is_none() && of_image.is_some_and(|rule| rule.fault.is_some()) {
+            spec.fault = Some(Fault::None);
+        }
+
+        self.versions.insert(file, spec);
+        self.versions
+            .retain(|_, spec| *spec != BehaviourSpec::default());
+        Ok(())
+    }
+
+    fn start_next_rollout(&mut self, focus: &Focus) -> Result<(), EditError> {
+        let (Some(next), Some(running)) = (&focus.next, &focus.running) else {
+            return Err(EditError::NoPairOfManifests);
+        };
+        let manifest = self.files.get(next).ok_or(EditError::NoPairOfManifests)?;
+        self.files.insert(running.clone(), manifest.clone());
+
+        let image = retagged(focus.image(self));
+        self.set_field(focus, &format!("{APP}.image"), &image.into())?;
+        self.versions.remove(next);
+        self.script = restarted_script(&self.script, next);
+        Ok(())
+    }
+
+    fn set_field(&mut self, focus: &Focus, path: &str, value: &Value) -> Result<(), EditError> {
+        self.rewrite(focus, path, |text, document, path| match value {
             Value::Null => yaml::edit::remove(text, document, path),
             _ => yaml::edit::set(text, document, path, value),
         })
     }
 
+    /// Changes the focus's file. `change` gets its text, the index of a document, and the path within that.
     fn rewrite(
         &mut self,
         focus: &Focus,
         path: &str,
-        change: &dyn Fn(&str, usize, &str) -> Option<String>,
-    ) -> Result<(), String> {
-        let file = focus.file().ok_or_else(|| {
-            format!(
-                "{} comes from commands, not from a file; change it with kubectl",
-                focus.name
-            )
-        })?;
-        let item = focus
-            .item(self, file)
-            .ok_or_else(|| format!("mend {file} first: {} can't be read from it", focus.name))?;
-        let text = change(
-            self.file(file),
-            item.document,
-            &format!("{}{path}", item.prefix),
-        );
-        self.set_file(
-            file,
-            text.ok_or_else(|| {
-                format!("{path} can't be changed automatically in {file}; edit it by hand")
-            })?,
-        );
+        change: impl Fn(&str, usize, &str) -> Option<String>,
+    ) -> Result<(), EditError> {
+        let Some(file) = focus.file() else {
+            return Err(EditError::NoFile {
+                workload: focus.name.clone(),
+            });
+        };
+        let Some(item) = focus.item(self, file) else {
+            return Err(EditError::UnreadableFile {
+                file: file.to_owned(),
+                workload: focus.name.clone(),
+            });
+        };
+
+        let full_path = format!("{}{path}", item.prefix);
+        let Some(text) = change(self.file(file), item.document, &full_path) else {
+            return Err(EditError::NotRewritable {
+                file: file.to_owned(),
+                path: path.to_owned(),
+            });
+        };
+        self.set_file(file, text);
         Ok(())
     }
 }
 
+fn joined(first: &str, second: &str) -> String {
+    let both = format!("{}\n{}\n", first.trim_end(), second.trim_end());
+    both.trim_start().to_owned()
+}
+
 /// A script that only applies `file`. What it did before stays beneath that, as comments.
 fn restarted_script(earlier: &str, file: &str) -> String {
-    let apply = format!("kubectl apply -f {}", crate::kubectl::shell::quote(file));
-    let others = earlier
-        .lines()
-        .filter(|line| line.trim() != apply && !line.trim().is_empty());
-    let kept = others.map(|line| {
-        if line.starts_with('#') {
-            format!("{line}\n")
-        } else {
-            format!("# {line}\n")
+    let apply = format!("kubectl apply -f {}", shell::quote(file));
+    let mut script = format!("{apply}\n");
+    for line in earlier.lines() {
+        if line.trim().is_empty() || line.trim() == apply {
+            continue;
         }
-    });
-    format!("{apply}\n{}", kept.collect::<String>())
-}
-
-/// Grows or shrinks the last groups first, keeping groups of equal size in balance.
-fn resize(groups: &mut Vec<NodeGroup>, wanted: u32) {
-    if groups.is_empty() {
-        groups.push(NodeGroup::plain(0));
-    }
-    let size = |group: &NodeGroup| group.count.unwrap_or(1);
-    let total = NodeGroup::total(groups);
-    for _ in 0..total.abs_diff(wanted.min(crate::model::limits::NODES as u32 + 1)) {
-        let group = if wanted > total {
-            groups.iter_mut().min_by_key(|group| size(group))
-        } else {
-            groups.iter_mut().max_by_key(|group| size(group))
-        };
-        if let Some(group) = group {
-            let name = if group.count.is_none() {
-                "node".to_owned()
-            } else {
-                group.name.clone()
-            };
-            (group.count, group.name) = (
-                Some(if wanted > total {
-                    size(group) + 1
-                } else {
-                    size(group) - 1
-                }),
-                name,
-            );
+        if !line.starts_with('#') {
+            script += "# ";
         }
+        script += line;
+        script += "\n";
     }
-}
-
-/// The next version of an image: `web:v1` gives `web:v2`, and `nginx:1.27.3-alpine` gives `nginx:1.27.4-alpine`.
-pub fn retagged(image: &str) -> String {
-    let image = image.split('@').next().unwrap_or_default();
-    let (name, tag) = image
-        .rsplit_once(':')
-        .filter(|(_, tag)| !tag.contains('/'))
-        .unwrap_or((image, "latest"));
-    let (version, suffix) = tag.split_at(tag.find('-').unwrap_or(tag.len()));
-    let stem = version.trim_end_matches(|c: char| c.is_ascii_digit());
-    match version[stem.len()..].parse::<u32>() {
-        Ok(number) => format!("{name}:{stem}{}{suffix}", u64::from(number) + 1),
-        Err(_) if tag == "latest" => format!("{name}:v2"),
-        Err(_) => format!("{name}:{tag}.2"),
-    }
+    script
 }

@@ -162,6 +162,13 @@ impl Scenario {
         })
     }
 
+    pub(super) fn with_format(&self) -> Self {
+        Self {
+            format: Some(FORMAT_VERSION),
+            ..self.clone()
+        }
+    }
+
     pub fn file(&self, name: &str) -> &str {
         self.files.get(name).map_or("", |file| &file.text)
     }

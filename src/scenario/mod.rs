@@ -1,26 +1,34 @@
 //! A scenario is the only state: manifests, behaviour and a script. A run is a pure function of it.
 
+pub mod catalogue;
 mod edit;
+mod error;
 mod focus;
 mod format;
+mod image;
 pub mod import;
 mod link;
 mod machine;
 mod migrate;
 mod nodes;
 mod read;
-
+mod remarks;
 mod run;
 mod script;
 pub mod secrets;
+mod setting;
 mod share;
 mod shell_export;
+mod shims;
 
-pub use edit::{APP, Edit, Knob, POD, retagged};
-pub use focus::Focus;
+pub use catalogue::NamedEdit;
+pub use edit::Edit;
+pub use error::{ContentError, Cut, EditError, Expected, LinkError, Mistake, ScenarioError};
+pub use focus::{APP, Focus, POD};
 pub use format::{FORMAT_VERSION, Scenario};
+pub use image::retagged;
 pub use link::Link;
 pub use machine::{Line, Machine};
 pub use nodes::NodeGroup;
-
 pub use run::{Point, Run};
+pub use setting::{Knob, Setting};

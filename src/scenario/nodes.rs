@@ -205,3 +205,33 @@ pub fn create(cluster: &mut Cluster, nodes: &Value) {
         }
     }
 }
+/// Grows or shrinks the last groups first, keeping groups of equal size in balance.
+pub fn resize(groups: &mut Vec<NodeGroup>, wanted: u32) {
+    if groups.is_empty() {
+        groups.push(NodeGroup::plain(0));
+    }
+    let size = |group: &NodeGroup| group.count.unwrap_or(1);
+    let total = NodeGroup::total(groups);
+    for _ in 0..total.abs_diff(wanted.min(crate::model::limits::NODES as u32 + 1)) {
+        let group = if wanted > total {
+            groups.iter_mut().min_by_key(|group| size(group))
+        } else {
+            groups.iter_mut().max_by_key(|group| size(group))
+        };
+        if let Some(group) = group {
+            let name = if group.count.is_none() {
+                "node".to_owned()
+            } else {
+                group.name.clone()
+            };
+            (group.count, group.name) = (
+                Some(if wanted > total {
+                    size(group) + 1
+                } else {
+                    size(group) - 1
+                }),
+                name,
+            );
+        }
+    }
+}

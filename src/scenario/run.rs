@@ -1,12 +1,12 @@
 //! Running a scenario to its end, and going back to any point of it.
 
 use super::machine::{Line, Lines, Machine};
-use super::{Scenario, nodes};
+use super::{Cut, Scenario, nodes};
 use crate::api::manifest::Problem;
 use crate::cluster::{Behaviours, Cluster};
 use crate::kubectl::shell::{self, Statement};
 use crate::kubectl::{Env, Toolbox};
-use crate::model::{Entry, Millis, SECOND, limits, text::grouped};
+use crate::model::{Entry, Millis, SECOND, limits};
 use std::rc::Rc;
 
 /// Each checkpoint keeps its own copy of the pods that change after it, so a large cluster gets fewer.
@@ -25,6 +25,8 @@ pub struct Run {
     pub statements: Rc<Vec<Statement>>,
     pub lines: Vec<Line>,
     /// The limit that ended the run early, if one did.
+    pub cut_by: Option<Cut>,
+    // SHIM: use Run::cut_by
     pub cut: Option<String>,
     pub last: Machine,
     checkpoints: Vec<Machine>,
@@ -72,6 +74,7 @@ impl Run {
             statements,
             lines,
             cut: None,
+            cut_by: None,
             last,
             checkpoints: Vec::new(),
         };
@@ -80,6 +83,7 @@ impl Run {
         }
         (run.origin, run.first_entry) = (run.last.cluster.now, run.journal.len());
         run.play(&run.scenario.clone().script, true);
+        run.cut = run.cut_by.map(|cut| cut.to_string());
         run.journal.shrink_to_fit();
         run
     }
@@ -115,7 +119,7 @@ impl Run {
                 self.checkpoints.push(self.last.clone());
                 due += interval;
             }
-            if self.cut.is_some()
+            if self.cut_by.is_some()
                 || !self.last.tick(
                     &self.journal,
                     &mut Lines::Recording(&mut self.lines),
@@ -129,28 +133,17 @@ impl Run {
             while counted + 1 < self.lines.len() {
                 (printed, counted) = (printed + self.lines[counted].out.stdout.len(), counted + 1);
             }
-            self.cut = match () {
-                _ if self.journal.len() > limits::FACTS => Some(format!(
-                    "{} recorded changes",
-                    grouped(limits::FACTS as u64)
-                )),
-                _ if self.last.cluster.tick > limits::TICKS => {
-                    Some(format!("{} units of work", grouped(limits::TICKS.into())))
-                }
-                _ if printed > limits::OUTPUT_BYTES => Some(format!(
-                    "{} bytes of output",
-                    grouped(limits::OUTPUT_BYTES as u64)
-                )),
+            self.cut_by = match () {
+                _ if self.journal.len() > limits::FACTS => Some(Cut::Facts),
+                _ if self.last.cluster.tick > limits::TICKS => Some(Cut::Ticks),
+                _ if printed > limits::OUTPUT_BYTES => Some(Cut::OutputBytes),
                 _ => None,
             };
         }
-        if self.cut.is_none()
+        if self.cut_by.is_none()
             && (self.last.cluster.agenda.is_awaiting() || self.lines.len() < self.statements.len())
         {
-            self.cut = Some(format!(
-                "{} days of simulated time",
-                limits::SIMULATED / 86_400_000
-            ));
+            self.cut_by = Some(Cut::SimulatedTime);
         }
     }
 
@@ -195,7 +188,7 @@ impl Run {
         point: Point,
         each: &mut dyn FnMut(&mut Machine) -> bool,
     ) {
-        let last_tick = if self.cut.is_some() {
+        let last_tick = if self.cut_by.is_some() {
             point.tick.min(self.last.cluster.tick)
         } else {
             point.tick
@@ -230,7 +223,7 @@ impl Run {
     }
 
     pub fn any_line_failed(&self) -> bool {
-        self.cut.is_some() || self.outputs().any(|out| out.exit != 0)
+        self.cut_by.is_some() || self.outputs().any(|out| out.exit != 0)
     }
 
     pub fn needs_full_toolbox(&self) -> bool {

@@ -123,3 +123,11 @@ impl Cluster {
             .collect()
     }
 }
+
+pub(super) fn namespace_flag(namespace: &str) -> String {
+    if namespace == "default" {
+        String::new()
+    } else {
+        format!(" -n {}", shell::quote(namespace))
+    }
+}
