@@ -8,6 +8,7 @@ pub mod lesson;
 pub mod meaning;
 pub mod mend;
 pub mod narration;
+mod pod_state;
 mod steps;
 mod summary;
 pub mod sweep;
@@ -16,6 +17,7 @@ pub mod variants;
 
 pub use analysis::{Analysis, COLOURS, Story};
 pub use meaning::{DecidingField, StepKind};
+pub use pod_state::PodState;
 pub use steps::{Source, Step};
 pub use summary::{Outcome, Summary};
 pub use track::{Sample, Track};

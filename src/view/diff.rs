@@ -1,6 +1,10 @@
 //! Line diffs: between two revisions, between the running and the next manifest, and as a patch to copy.
 
+use similar::DiffTag;
 use similar::algorithms::{Capture, Replace, myers};
+
+/// Longer texts are compared line against line, without looking for insertions, to keep typing quick.
+const MOST_LINES_ALIGNED: usize = 3000;
 
 /// One line of each side, by index. A side is `None` where the other adds a line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,58 +14,79 @@ pub struct Row {
     pub changed: bool,
 }
 
-/// Past this many differing lines, the middle is shown as replaced whole, to keep typing quick.
-const MOST_COMPARED: usize = 3000;
-
+/// Two texts side by side. Every line of each is in exactly one row.
 pub fn rows(old: &str, new: &str) -> Vec<Row> {
-    let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
-    let mut ops = Replace::new(Capture::new());
-    if old.len().max(new.len()) > MOST_COMPARED {
-        let row = |at: usize| Row {
-            old: old.get(at).map(|_| at),
-            new: new.get(at).map(|_| at),
-            changed: old.get(at) != new.get(at),
-        };
-        return (0..old.len().max(new.len())).map(row).collect();
+    let old: Vec<&str> = old.lines().collect();
+    let new: Vec<&str> = new.lines().collect();
+    if old.len().max(new.len()) > MOST_LINES_ALIGNED {
+        line_against_line(&old, &new)
+    } else {
+        aligned(&old, &new)
     }
-    _ = myers::diff(&mut ops, &old, 0..old.len(), &new, 0..new.len());
+}
+
+fn line_against_line(old: &[&str], new: &[&str]) -> Vec<Row> {
+    let row = |index: usize| Row {
+        old: (index < old.len()).then_some(index),
+        new: (index < new.len()).then_some(index),
+        changed: old.get(index) != new.get(index),
+    };
+    (0..old.len().max(new.len())).map(row).collect()
+}
+
+fn aligned(old: &[&str], new: &[&str]) -> Vec<Row> {
+    let mut edits = Replace::new(Capture::new());
+    let Ok(()) = myers::diff(&mut edits, old, 0..old.len(), new, 0..new.len());
+
     let mut rows = Vec::new();
-    for op in ops.into_inner().into_ops() {
-        let (mut left, mut right, changed) = (
-            op.old_range(),
-            op.new_range(),
-            op.tag() != similar::DiffTag::Equal,
-        );
-        rows.extend((0..left.len().max(right.len())).map(|_| Row {
-            old: left.next(),
-            new: right.next(),
-            changed,
-        }));
+    for edit in edits.into_inner().into_ops() {
+        let mut old_lines = edit.old_range();
+        let mut new_lines = edit.new_range();
+        for _ in 0..old_lines.len().max(new_lines.len()) {
+            rows.push(Row {
+                old: old_lines.next(),
+                new: new_lines.next(),
+                changed: edit.tag() != DiffTag::Equal,
+            });
+        }
     }
     rows
 }
 
 /// A unified diff with the whole text as its context.
 pub fn unified(name: &str, old: &str, new: &str) -> String {
-    let (left, right): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
-    let mut text = format!(
+    let old_lines: Vec<&str> = old.lines().collect();
+    let new_lines: Vec<&str> = new.lines().collect();
+    let mut patch = format!(
         "--- a/{name}\n+++ b/{name}\n@@ -1,{} +1,{} @@\n",
-        left.len(),
-        right.len()
+        old_lines.len(),
+        new_lines.len()
     );
-    for run in rows(old, new).chunk_by(|a, b| a.changed == b.changed) {
-        text.extend(run.iter().filter_map(|row| {
-            Some(format!(
-                "{}{}\n",
-                if row.changed { '-' } else { ' ' },
-                left[row.old?]
-            ))
-        }));
-        text.extend(
-            run.iter()
-                .filter(|row| row.changed)
-                .filter_map(|row| Some(format!("+{}\n", right[row.new?]))),
+
+    for block in rows(old, new).chunk_by(|one, next| one.changed == next.changed) {
+        let is_changed = block[0].changed;
+        let sign = if is_changed { "-" } else { " " };
+        for index in block.iter().filter_map(|row| row.old) {
+            patch.extend([sign, old_lines[index], "\n"]);
+        }
+        if is_changed {
+            for index in block.iter().filter_map(|row| row.new) {
+                patch.extend(["+", new_lines[index], "\n"]);
+            }
+        }
+    }
+    patch
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_patch_lists_removed_lines_before_added_ones() {
+        assert_eq!(
+            unified("x", "a\nb\nc\nd\n", "a\nB\nC\nd\ne\n"),
+            "--- a/x\n+++ b/x\n@@ -1,4 +1,5 @@\n a\n-b\n-c\n+B\n+C\n d\n+e\n"
         );
     }
-    text
 }

@@ -5,7 +5,6 @@ pub mod controls;
 pub mod diff;
 pub mod drafts;
 pub mod export;
-pub mod glossary;
 pub mod highlight;
 pub mod history;
 mod session;

@@ -2,5 +2,6 @@
 
 pub mod errors;
 pub mod findings;
+pub mod glossary;
 pub mod narration;
 pub mod stage;

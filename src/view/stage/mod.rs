@@ -2,179 +2,196 @@
 
 mod budget;
 mod card;
+mod cell;
+mod column;
+mod face;
 mod grid;
 mod group;
 mod layout;
 mod motion;
 mod requests;
+mod style;
+mod wires;
 
-pub use card::{Card, STATES, icon};
-pub use motion::Pose;
+pub use crate::insight::PodState;
+pub use card::Card;
+pub use motion::{Pose, PosedCard};
+pub(super) use budget::usable_ceiling;
+pub(super) use style::{Pitch, colour_class};
 
 use super::{Rect, Shape};
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, Set};
 use crate::insight::Story;
 use crate::model::{Millis, NodeId, PodId};
 use group::Group;
+use layout::Divider;
+use requests::Requests;
 use std::rc::Rc;
 
 /// With more pods than this, those that look alike are drawn as one path, and do not slide.
 const MOST_CARDS: usize = 400;
-const BUDGET_HEIGHT: i32 = 42;
+const GAP_ABOVE_REQUESTS: i32 = 8;
+const GAP_ABOVE_GROUPS: i32 = 12;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Grouping {
+    /// As suits the workload's kind: by version, by ordinal or by node.
+    #[default]
+    Natural,
+    ByNode,
+}
+
+/// The room that a scene has, in pixels, and what it shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frame {
     pub width: i32,
     pub height: i32,
-    pub by_node: bool,
-    pub traffic: bool,
+    pub grouping: Grouping,
+    pub shows_requests: bool,
 }
 
+/// The stage at one step.
 pub struct Scene {
-    story: Rc<Story>,
     pub frame: Frame,
-    /// What stands still while a step is shown.
+    /// What stands still while the step is shown.
     pub backdrop: Shape,
     pub cards: Vec<Card>,
     groups: Vec<Group>,
-    /// Where the requests' pill is.
-    gate: Option<i32>,
-    wires: Vec<requests::Wire>,
+    divider: Option<Divider>,
+    requests: Option<Requests>,
 }
 
+/// What is under the pointer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hit {
     Pod(PodId),
+    /// A pod that only deleting will update. Its card says so.
+    OutdatedPod(PodId),
     Node(NodeId),
+    /// The handle of a StatefulSet's partition.
+    Divider,
 }
 
 impl Scene {
+    /// `cluster` is the one at `step`.
     pub fn new(story: &Rc<Story>, cluster: &Cluster, step: usize, frame: Frame) -> Self {
-        let workload = story
-            .workload
-            .filter(|workload| workload.index() < cluster.sets.len());
-        let gate = (frame.traffic && story.flow().is_some_and(|flow| !flow.spans.is_empty()))
-            .then_some(BUDGET_HEIGHT + 8);
-        let top = BUDGET_HEIGHT
-            + if gate.is_some() {
-                requests::height(story, frame.width) + 8
-            } else {
-                12
-            };
-        let area = Rect::new(0, top, frame.width, frame.height - top);
-        let (groups, mut shapes) = layout::arrange(story, cluster, step, area, frame.by_node);
-        shapes.extend(
-            workload.map(|workload| budget::bar(story, cluster, step, workload, frame.width)),
-        );
+        let has_requests =
+            frame.shows_requests && story.flow().is_some_and(|flow| !flow.spans.is_empty());
+        let requests_top = budget::HEIGHT + GAP_ABOVE_REQUESTS;
+        let groups_top = if has_requests {
+            requests_top + requests::height(story, frame.width)
+        } else {
+            budget::HEIGHT + GAP_ABOVE_GROUPS
+        };
+        let area = Rect::new(0, groups_top, frame.width, frame.height - groups_top);
+        let arrangement = layout::arrange(story, cluster, step, area, frame.grouping);
+
+        let mut backdrop = Vec::new();
+        backdrop.extend(arrangement.footnote);
+        backdrop.extend(arrangement.divider.as_ref().map(Divider::shape));
+        if let Some(workload) = story.workload
+            && workload.index() < cluster.sets.len()
+        {
+            backdrop.push(budget::bar(story, cluster, step, workload, frame.width));
+        }
+
+        let groups = arrangement.groups;
         let mut cards = Vec::new();
         for group in &groups {
-            shapes.push(group.shape());
-            let places = group.grid();
-            cards.extend(
-                group
-                    .pods
-                    .iter()
-                    .enumerate()
-                    .map(|(index, pod)| Card::new(story, cluster, *pod, places.cell(index))),
-            );
-            let wanted = (group.pods.len()..group.pods.len() + group.missing).take(MOST_CARDS);
-            shapes.extend(wanted.map(|index| {
-                Shape::rect(
-                    &format!("vacancy {}", group.class),
-                    places.cell(index),
-                    8.min(places.cell(0).width / 4),
-                )
-            }));
+            let grid = group.grid();
+            backdrop.push(group.shape());
+            backdrop.extend(group.vacancies(grid).take(MOST_CARDS));
+            for (index, pod) in group.pods.iter().enumerate() {
+                cards.push(Card::new(story, cluster, *pod, grid.cell(index)));
+            }
         }
-        motion::assign_origins(cluster, &groups, &mut cards, frame.width);
         if cards.len() > MOST_CARDS {
-            shapes.extend(card::merged(&cards));
+            backdrop.extend(card::tiles(&cards));
+        } else {
+            motion::assign_origins(cluster, &groups, &mut cards, frame.width);
         }
-        let wires = requests::wires(&groups, &cards, frame.width);
+
+        let requests =
+            has_requests.then(|| Requests::new(story, &groups, &cards, requests_top, frame.width));
         Self {
-            story: story.clone(),
             frame,
-            backdrop: Shape::group("backdrop", shapes),
+            backdrop: Shape::group("backdrop", backdrop),
             cards,
             groups,
-            gate,
-            wires,
+            divider: arrangement.divider,
+            requests,
         }
     }
 
-    /// What moves: requests, countdowns, and cards on their way from `previous`. `phase` runs from 0 to 1 as dots travel.
-    pub fn foreground(
-        &self,
-        time: Millis,
-        phase: f64,
-        previous: Option<(&Self, f64)>,
-    ) -> Vec<Shape> {
+    /// What moves: requests, countdowns and cards. Each shape has a key.
+    ///
+    /// The dots travel their wires once as `phase` grows by 1. `previous` is the scene that the
+    /// cards are leaving, and how far they have come, from 0 to 1.
+    pub fn foreground(&self, time: Millis, phase: f64, previous: Option<(&Self, f64)>) -> Vec<Shape> {
         let mut shapes = vec![self.requests(time, phase)];
-        shapes.extend(
-            self.poses(previous)
-                .into_iter()
-                .map(|(card, pose)| card.shape(time, pose)),
-        );
+        for posed in self.poses(previous) {
+            shapes.push(posed.card.shape(time, posed.pose));
+        }
         shapes
     }
 
+    /// The part of the foreground that is not cards.
     pub fn requests(&self, time: Millis, phase: f64) -> Shape {
-        Shape::group(
-            "requests",
-            self.gate
-                .map(|top| {
-                    requests::shapes(
-                        &self.story,
-                        &self.groups,
-                        &self.wires,
-                        time,
-                        phase,
-                        top,
-                        self.frame.width,
-                    )
-                })
-                .unwrap_or_default(),
-        )
+        let shapes = match &self.requests {
+            Some(requests) => requests.shapes(time, phase),
+            None => Vec::new(),
+        };
+        Shape::group("requests", shapes).with_key("requests")
     }
 
     pub fn hit(&self, x: i32, y: i32) -> Option<Hit> {
-        let pod = self
-            .cards
-            .iter()
-            .find(|card| card.rect.contains(x, y))
-            .map(|card| Hit::Pod(card.pod));
-        pod.or_else(|| {
-            self.groups
-                .iter()
-                .find(|group| group.rect.contains(x, y))?
-                .node
-                .map(Hit::Node)
-        })
+        if let Some(card) = self.cards.iter().find(|card| card.rect.contains(x, y)) {
+            return Some(self.hit_on(card));
+        }
+        if self.divider.as_ref().is_some_and(|divider| divider.contains(x, y)) {
+            return Some(Hit::Divider);
+        }
+        let group = self.groups.iter().find(|group| group.rect.contains(x, y))?;
+        group.node().map(Hit::Node)
+    }
+
+    /// What pressing a pod's card means, if the pod is in this scene.
+    pub fn hit_on_pod(&self, pod: PodId) -> Option<Hit> {
+        let card = self.cards.iter().find(|card| card.pod == pod)?;
+        Some(self.hit_on(card))
+    }
+
+    fn hit_on(&self, card: &Card) -> Hit {
+        // A tile does not show that it is outdated, so pressing one must not delete it.
+        if card.is_outdated && !self.is_tiled() {
+            Hit::OutdatedPod(card.pod)
+        } else {
+            Hit::Pod(card.pod)
+        }
     }
 
     /// The partition that a divider dragged to this point means.
     pub fn partition_at(&self, x: i32, y: i32) -> Option<u32> {
-        let ordinals = self
+        let distance = |rect: Rect| {
+            let down = y - rect.y - rect.height / 2;
+            let across = x - rect.middle();
+            (down.abs(), across.abs())
+        };
+        let (slot, nearest) = self
             .groups
             .iter()
-            .filter_map(|group| Some((group.slot?, group.rect)));
-        let (slot, rect) = ordinals.min_by_key(|(_, rect)| {
-            (
-                (y - rect.y - rect.height / 2).abs(),
-                (x - rect.middle()).abs(),
-            )
-        })?;
-        Some(slot + u32::from(x > rect.middle()))
+            .filter_map(|group| Some((group.slot()?, group.rect)))
+            .min_by_key(|(_, rect)| distance(*rect))?;
+        Some(if x > nearest.middle() { slot + 1 } else { slot })
+    }
+
+    fn is_tiled(&self) -> bool {
+        self.cards.len() > MOST_CARDS
     }
 }
 
-fn colour_class(colour: Option<u8>) -> &'static str {
-    colour.map_or("neutral", |colour| {
-        ["c0", "c1", "c2", "c3", "c4", "c5"][usize::from(colour)]
-    })
-}
-
-/// Cuts text to what fits in `width` pixels, at `per_character` tenths of a pixel each.
-fn fitted(text: &str, width: i32, per_character: i32) -> String {
-    crate::model::text::clipped(text, (width.max(0) * 10 / per_character) as usize)
+/// Whether a set keeps pods of one template for good, as a ReplicaSet does, and so needs no versions of its own.
+pub(super) fn is_own_version(set: &Set) -> bool {
+    let profile = set.kind.profile();
+    profile.scales && profile.version_kind.is_none()
 }

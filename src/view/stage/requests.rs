@@ -1,232 +1,222 @@
-//! Requests on the stage: where they enter, where they go, and which fail. The dots are decoration.
+//! Requests on the stage: where they enter, where they go, and which fail.
 
+use super::Card;
 use super::group::Group;
-use super::{Card, colour_class, fitted};
+use super::style::{Pitch, colour_class};
+use super::wires::{self, Wire, WireEnd};
 use crate::insight::Story;
-use crate::insight::narration::requests::label;
-use crate::model::{Millis, SetId, text::grouped};
-use crate::traffic::{Fate, Stream};
+use crate::model::{Millis, SetId};
+use crate::traffic::{Fate, Flow, Stream};
 use crate::view::{Rect, Shape};
+use crate::words::stage::{self as words, Length};
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-/// A version, and the x at which its requests arrive.
-pub type Wire = (Option<SetId>, i32);
+const AUDIENCES_HEIGHT: i32 = 18;
+const AUDIENCES_BASELINE: i32 = 10;
+const PILL_HEIGHT: i32 = 24;
+const PILL_BASELINE: i32 = 16;
+const PILL_PADDING: i32 = 12;
+const LEAST_WIDTH_FOR_RATE: i32 = 420;
 
+const WIRES_HEIGHT: i32 = 26;
+/// On a narrow stage the pill is above the wires' labels, so they need more height.
+const NARROW_WIRES_HEIGHT: i32 = 38;
+const LEAST_WIDE_WIDTH: i32 = 560;
+const WIRE_LABEL_WIDTH: i32 = 70;
+const WIRE_LABEL_GAP: i32 = 10;
+const WIRE_LABEL_LIFT: i32 = 6;
+/// A wire has one dot, and one more for each such share of the requests.
+const PERCENT_PER_DOT: i32 = 25;
+
+/// The room that requests take above the groups.
 pub fn height(story: &Story, width: i32) -> i32 {
-    (if width < 560 { 62 } else { 50 })
-        + if story.run().scenario.traffic.groups.is_empty() {
-            0
-        } else {
-            18
-        }
+    let wires = if width < LEAST_WIDE_WIDTH { NARROW_WIRES_HEIGHT } else { WIRES_HEIGHT };
+    audiences_height(story) + PILL_HEIGHT + wires
 }
 
-fn rate(streams: &[Stream], counts: &dyn Fn(&Stream) -> bool) -> f64 {
-    streams
-        .iter()
-        .filter(|stream| counts(stream))
-        .map(|stream| stream.per_second)
-        .sum()
+fn audiences_height(story: &Story) -> i32 {
+    if has_audiences(story) { AUDIENCES_HEIGHT } else { 0 }
 }
 
-pub fn shapes(
-    story: &Story,
-    groups: &[Group],
-    wires: &[Wire],
-    time: Millis,
-    phase: f64,
+fn has_audiences(story: &Story) -> bool {
+    !story.run().scenario.traffic.groups.is_empty()
+}
+
+/// The strip of a scene between the budget bar and the groups.
+pub struct Requests {
+    story: Rc<Story>,
+    ends: Vec<WireEnd>,
     top: i32,
+    bottom: i32,
     width: i32,
-) -> Vec<Shape> {
-    let Some(flow) = story.flow() else {
-        return Vec::new();
-    };
-    let (streams, traffic, middle) = (flow.at(time), &story.run().scenario.traffic, width / 2);
-    let (total, failing, failed) = (
-        traffic.rate().max(1e-9),
-        streams.iter().find(|stream| stream.fails_users()),
-        flow.requests(0, time, &Stream::fails_users),
-    );
-    let percent = |counts: &dyn Fn(&Stream) -> bool| {
-        (rate(streams, counts) * 100.0 / total).round_ties_even() as i32
-    };
-    let status = match failing {
-        Some(stream) if failed == 0 => format!("failing: {}", label(stream.fate)),
-        Some(stream) => format!("{} failed: {}", grouped(failed), label(stream.fate)),
-        None => format!("{} failed", grouped(failed)),
-    };
-    let (title, flowing) = (
-        fitted(&flow.front.title(), width / 3, 70),
-        if width < 420 {
-            " · ".to_owned()
-        } else {
-            format!(" · {} requests/s · ", grouped(total.round() as u64))
-        },
-    );
-    let pill_width =
-        ((title.chars().count() + flowing.chars().count() + status.len()) as i32 * 66 / 10 + 24)
-            .min(width);
-    let bottom = groups
-        .first()
-        .map_or(top + height(story, width), |group| group.rect.y);
-    let pill_top = top + if traffic.groups.is_empty() { 0 } else { 18 };
-    let mut shapes = Vec::new();
-    for (version, x) in wires.iter().copied() {
-        let own = |stream: &Stream| stream.version == version;
-        let (share, copies, lost) = (
-            percent(&|stream| own(stream) && !stream.mirrored),
-            percent(&|stream| own(stream) && stream.mirrored),
-            rate(streams, &|stream| {
-                own(stream) && stream.fate != Fate::Served
-            }),
-        );
-        let (all, colour) = (
-            rate(streams, &own),
-            colour_class(story.analysis.colour(version)),
-        );
-        if all == 0.0 {
-            continue;
-        }
-        let (from, start, bend) = (
-            middle + (x - middle) / 5,
-            pill_top + 24,
-            (pill_top + 24 + bottom) / 2,
-        );
-        shapes.push(Shape::path(
-            if share == 0 && copies > 0 {
-                "wire copy"
-            } else {
-                "wire"
-            },
-            &format!("M{from} {start}C{from} {bend} {x} {bend} {x} {bottom}"),
-        ));
-        let dots = 1 + (share.max(copies) / 25).min(4);
-        for dot in 0..dots {
-            let along = (phase + f64::from(dot) / f64::from(dots)).fract();
-            let (eased, drop) = (
-                along * along * (3.0 - 2.0 * along),
-                1.5 * along * (1.0 - along) + along * along * along,
-            );
-            let (cx, cy) = (
-                from + (f64::from(x - from) * eased) as i32,
-                start + (f64::from(bottom - start) * drop) as i32,
-            );
-            shapes.push(match f64::from(dot) < lost / all * f64::from(dots) {
-                true => Shape::path("lost", &format!("M{} {}l8 8m0-8l-8 8", cx - 4, cy - 4)),
-                false => Shape::new("circle", &format!("dot {colour}")).numbers(&[
-                    ("cx", cx),
-                    ("cy", cy),
-                    ("r", 3),
-                ]),
-            });
-        }
-        let tag = version.map_or("", |version| story.run().cluster()[version].template.tag());
-        let words = if share == 0 && copies > 0 {
-            format!("copy of {copies}%")
-        } else {
-            format!("{share}% to {}", fitted(tag, 70, 60))
-        };
-        shapes.push(if x < middle && x > 70 || x > width - 70 {
-            Shape::label("share faint end", x - 10, bottom - 6, &words)
-        } else {
-            Shape::label("share faint", x + 10, bottom - 6, &words)
-        });
-    }
-    if !traffic.groups.is_empty() {
-        shapes.push(Shape::label(
-            "small faint middle",
-            middle,
-            top + 10,
-            &fitted(&audiences(story, streams), width, 56),
-        ));
-    }
-    let text = Shape::label("middle", middle, pill_top + 16, "")
-        .with(Shape::new("tspan", "bold").saying(&title))
-        .with(Shape::new("tspan", "").saying(&flowing));
-    let text = text.with(
-        Shape::new(
-            "tspan",
-            if failed > 0 || failing.is_some() {
-                "failed bold"
-            } else {
-                "fine"
-            },
-        )
-        .saying(&status),
-    );
-    shapes.push(Shape::group(
-        if failing.is_some() {
-            "gate alarm"
-        } else {
-            "gate"
-        },
-        vec![
-            Shape::rect(
-                "pill",
-                Rect::new(middle - pill_width / 2, pill_top, pill_width, 24),
-                12,
-            ),
-            text,
-        ],
-    ));
-    shapes
 }
 
-/// Where each version's wire ends: at its column, or among cells, over the middle of its pods if they stand in one row.
-pub fn wires(groups: &[Group], cards: &[Card], width: i32) -> Vec<Wire> {
-    if groups.iter().any(|group| group.version.is_some()) {
-        return groups
-            .iter()
-            .filter(|group| group.version.is_some())
-            .map(|group| (group.version, group.rect.middle()))
-            .collect();
-    }
-    let mut ends: Vec<Wire> = Vec::new();
-    for version in cards.iter().map(Card::version) {
-        if ends.iter().all(|(known, _)| *known != version) {
-            let own = cards.iter().filter(|card| card.version() == version);
-            let (sum, count) = own.fold((0, 0), |(sum, count), card| {
-                (sum + card.rect.middle(), count + 1)
-            });
-            ends.push((version, sum / count));
-        }
-    }
-    let is_crowded = ends.iter().any(|(one, x)| {
-        ends.iter()
-            .any(|(other, near)| one != other && (x - near).abs() < 110)
-    });
-    if is_crowded || groups.iter().any(|group| group.rect.y != groups[0].rect.y) {
-        let count = ends.len() as i32;
-        (0..)
-            .zip(&mut ends)
-            .for_each(|(index, (_, x))| *x = width * (2 * index + 1) / (2 * count));
-    }
-    ends
+/// The requests a second that reach one version.
+#[derive(Default)]
+struct Rates {
+    from_users: f64,
+    mirrored: f64,
+    /// Of both kinds.
+    failing: f64,
 }
 
-/// `testers (10%) → v2 · everyone else (90%) → v1`.
-fn audiences(story: &Story, streams: &[Stream]) -> String {
-    let line = |(index, group): (u8, crate::traffic::UserGroup)| {
-        let own = streams
-            .iter()
-            .filter(|stream| stream.group == index && !stream.mirrored);
-        let tags: BTreeSet<&str> = own
-            .filter_map(|stream| Some(story.run().cluster()[stream.version?].template.tag()))
-            .collect();
-        format!(
-            "{} ({}%) → {}",
-            group.name,
-            group.percent.round() as u32,
-            if tags.is_empty() {
-                "nothing".to_owned()
+impl Rates {
+    fn of(streams: &[Stream], version: Option<SetId>) -> Self {
+        let mut rates = Self::default();
+        for stream in streams.iter().filter(|stream| stream.version == version) {
+            if stream.mirrored {
+                rates.mirrored += stream.per_second;
             } else {
-                tags.iter().copied().collect::<Vec<_>>().join(" and ")
+                rates.from_users += stream.per_second;
             }
-        )
-    };
-    (0..)
-        .zip(story.run().scenario.traffic.all_groups())
-        .map(line)
-        .collect::<Vec<_>>()
-        .join(" · ")
+            if stream.fate != Fate::Served {
+                rates.failing += stream.per_second;
+            }
+        }
+        rates
+    }
+
+    fn all(&self) -> f64 {
+        self.from_users + self.mirrored
+    }
+}
+
+impl Requests {
+    pub fn new(story: &Rc<Story>, groups: &[Group], cards: &[Card], top: i32, width: i32) -> Self {
+        Self {
+            story: story.clone(),
+            ends: wires::ends(groups, cards, width),
+            top,
+            bottom: groups.first().map_or(top + height(story, width), |group| group.rect.y),
+            width,
+        }
+    }
+
+    pub fn shapes(&self, time: Millis, phase: f64) -> Vec<Shape> {
+        let Some(flow) = self.story.flow() else {
+            return Vec::new();
+        };
+        let streams = flow.at(time);
+
+        let mut shapes = Vec::new();
+        for &end in &self.ends {
+            let rates = Rates::of(streams, end.version);
+            if rates.all() > 0.0 {
+                shapes.extend(self.wire(end, &rates, phase));
+            }
+        }
+        if has_audiences(&self.story) {
+            shapes.push(self.audiences(streams));
+        }
+        shapes.push(self.pill(flow, time));
+        shapes
+    }
+
+    fn middle(&self) -> i32 {
+        self.width / 2
+    }
+
+    fn pill_top(&self) -> i32 {
+        self.top + audiences_height(&self.story)
+    }
+
+    fn total_rate(&self) -> f64 {
+        self.story.run().scenario.traffic.rate()
+    }
+
+    /// Ties go to the even number, so that 37.5% and 62.5% still add up to 100%.
+    fn percent(&self, rate: f64) -> i32 {
+        (rate * 100.0 / self.total_rate()).round_ties_even() as i32
+    }
+
+    fn tag(&self, version: SetId) -> &str {
+        self.story.run().cluster()[version].template.tag()
+    }
+
+    /// One version's wire, with its dots and its label.
+    fn wire(&self, end: WireEnd, rates: &Rates, phase: f64) -> Vec<Shape> {
+        let share = self.percent(rates.from_users);
+        let mirrored_share = self.percent(rates.mirrored);
+        let is_shadow = share == 0 && mirrored_share > 0;
+
+        let wire = Wire {
+            // Wires leave the pill a little apart, each towards its own side.
+            from_x: self.middle() + (end.x - self.middle()) / 5,
+            top: self.pill_top() + PILL_HEIGHT,
+            to_x: end.x,
+            bottom: self.bottom,
+        };
+        let mut shapes = vec![wire.shape(if is_shadow { "wire copy" } else { "wire" })];
+
+        let colour = colour_class(self.story.analysis.colour(end.version));
+        let dots = 1 + share.max(mirrored_share).min(100) / PERCENT_PER_DOT;
+        let failing_dots = rates.failing / rates.all() * f64::from(dots);
+        for dot in (0..dots).map(f64::from) {
+            let along = (phase + dot / f64::from(dots)).fract();
+            shapes.push(if dot < failing_dots { wire.cross(along) } else { wire.dot(along, colour) });
+        }
+
+        let label = if is_shadow {
+            words::mirrored_share(mirrored_share)
+        } else {
+            let tag = end.version.map_or("", |version| self.tag(version));
+            words::share_of_requests(share, &Pitch::SMALL.fit(tag, WIRE_LABEL_WIDTH))
+        };
+        shapes.push(self.wire_label(end.x, &label));
+        shapes
+    }
+
+    /// On the outer side of its wire, unless the stage ends there.
+    fn wire_label(&self, x: i32, text: &str) -> Shape {
+        let baseline = self.bottom - WIRE_LABEL_LIFT;
+        let fits_left = x > WIRE_LABEL_WIDTH;
+        let fits_right = x <= self.width - WIRE_LABEL_WIDTH;
+        if (x < self.middle() && fits_left) || !fits_right {
+            Shape::label("share faint end", x - WIRE_LABEL_GAP, baseline, text)
+        } else {
+            Shape::label("share faint", x + WIRE_LABEL_GAP, baseline, text)
+        }
+    }
+
+    /// Which versions each group of users reaches.
+    fn audiences(&self, streams: &[Stream]) -> Shape {
+        let mut audiences = Vec::new();
+        let groups = self.story.run().scenario.traffic.all_groups();
+        for (index, group) in groups.iter().enumerate() {
+            let tags: BTreeSet<&str> = streams
+                .iter()
+                .filter(|stream| usize::from(stream.group) == index && !stream.mirrored)
+                .filter_map(|stream| Some(self.tag(stream.version?)))
+                .collect();
+            audiences.push(words::audience(group, &Vec::from_iter(tags)));
+        }
+
+        let text = Pitch::AUDIENCE.fit(&audiences.join(" · "), self.width);
+        Shape::label("small faint middle", self.middle(), self.top + AUDIENCES_BASELINE, &text)
+    }
+
+    /// The Service or route, with its rate and its failures so far.
+    fn pill(&self, flow: &Flow, time: Millis) -> Shape {
+        let failing = flow.at(time).iter().find(|stream| stream.fails_users());
+        let failed = flow.requests(0, time, &Stream::fails_users);
+
+        let length = if self.width < LEAST_WIDTH_FOR_RATE { Length::Short } else { Length::Full };
+        let title = Pitch::BOLD.fit(&flow.front.title(), self.width / 3);
+        let rate = words::request_rate(self.total_rate(), length);
+        let failures = words::failures(failed, failing.map(|stream| stream.fate));
+        let failures_class = if failed > 0 || failing.is_some() { "failed bold" } else { "fine" };
+
+        let top = self.pill_top();
+        let text = Shape::label("middle", self.middle(), top + PILL_BASELINE, "")
+            .with(Shape::new("tspan", "bold").with_text(&title))
+            .with(Shape::new("tspan", "").with_text(&rate))
+            .with(Shape::new("tspan", failures_class).with_text(&failures));
+
+        let text_width = Pitch::PLAIN.width_of(&[title, rate, failures].concat());
+        let width = (text_width + 2 * PILL_PADDING).min(self.width);
+        let outline = Rect::new(self.middle() - width / 2, top, width, PILL_HEIGHT);
+        let class = if failing.is_some() { "gate alarm" } else { "gate" };
+        Shape::group(class, vec![Shape::rect("pill", outline, PILL_HEIGHT / 2), text])
+    }
 }
