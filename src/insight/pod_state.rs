@@ -46,7 +46,10 @@ impl PodState {
 fn is_failing(cluster: &Cluster, id: PodId) -> bool {
     let pod = &cluster[id];
     let is_backing_off = pod.containers.iter().any(|container| {
-        matches!(container.phase, Phase::PullFailed { .. } | Phase::BackOff { .. })
+        matches!(
+            container.phase,
+            Phase::PullFailed { .. } | Phase::BackOff { .. }
+        )
     });
 
     is_backing_off

@@ -71,7 +71,11 @@ mod tests {
     #[test]
     fn keys_numbers_and_comments_are_marked() {
         let cases = [
-            (Language::Yaml, "  - port: 80 # web", "  - <key port>:<number  80 ><comment # web>"),
+            (
+                Language::Yaml,
+                "  - port: 80 # web",
+                "  - <key port>:<number  80 ><comment # web>",
+            ),
             (Language::Yaml, "a: 'b # c'", "<key a>: 'b # c'"),
             (Language::Yaml, "a: it's # c", "<key a>: it's <comment # c>"),
             (Language::Shell, "sleep 5", "<key sleep> 5"),

@@ -26,7 +26,12 @@ pub struct Rect {
 impl Rect {
     /// At least a pixel each way, however little room there is.
     pub fn new(x: i32, y: i32, width: i32, height: i32) -> Self {
-        Self { x, y, width: width.max(1), height: height.max(1) }
+        Self {
+            x,
+            y,
+            width: width.max(1),
+            height: height.max(1),
+        }
     }
 
     pub fn right(self) -> i32 {
@@ -49,12 +54,22 @@ impl Rect {
 
 impl Shape {
     pub fn new(tag: &'static str, class: &str) -> Self {
-        let shape = Self { tag, ..Self::default() };
-        if class.is_empty() { shape } else { shape.set("class", class) }
+        let shape = Self {
+            tag,
+            ..Self::default()
+        };
+        if class.is_empty() {
+            shape
+        } else {
+            shape.set("class", class)
+        }
     }
 
     pub fn group(class: &str, children: Vec<Self>) -> Self {
-        Self { children, ..Self::new("g", class) }
+        Self {
+            children,
+            ..Self::new("g", class)
+        }
     }
 
     pub fn rect(class: &str, rect: Rect, radius: i32) -> Self {
@@ -67,12 +82,18 @@ impl Shape {
     }
 
     pub fn circle(class: &str, x: i32, y: i32, radius: i32) -> Self {
-        Self::new("circle", class).number("cx", x).number("cy", y).number("r", radius)
+        Self::new("circle", class)
+            .number("cx", x)
+            .number("cy", y)
+            .number("r", radius)
     }
 
     /// Text whose baseline is at `y`.
     pub fn label(class: &str, x: i32, y: i32, text: &str) -> Self {
-        Self::new("text", class).number("x", x).number("y", y).with_text(text)
+        Self::new("text", class)
+            .number("x", x)
+            .number("y", y)
+            .with_text(text)
     }
 
     pub fn path(class: &str, outline: &str) -> Self {
@@ -96,7 +117,9 @@ impl Shape {
 
     /// Lets the keyboard reach it, and names it for a screen reader.
     pub fn button(self, label: &str) -> Self {
-        self.set("role", "button").set("tabindex", "0").set("aria-label", label)
+        self.set("role", "button")
+            .set("tabindex", "0")
+            .set("aria-label", label)
     }
 
     pub fn with_key(mut self, key: &str) -> Self {

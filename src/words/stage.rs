@@ -33,7 +33,9 @@ pub fn state_name(state: PodState) -> &'static str {
 pub fn state_meaning(state: PodState) -> &'static str {
     match state {
         PodState::Pending => "Waiting for a node, a volume or its image.",
-        PodState::Starting => "Running, but its readiness probe has not passed. It gets no requests.",
+        PodState::Starting => {
+            "Running, but its readiness probe has not passed. It gets no requests."
+        }
         PodState::Ready => "It gets requests, and is waiting out minReadySeconds.",
         PodState::Available => "Ready for long enough to count toward the floor.",
         PodState::Failing => "It can't be scheduled, pulled or kept running.",
@@ -66,13 +68,19 @@ fn kubectl_status(pod: &Pod, now: Millis, room: usize) -> String {
         Some(index) => ("Init:", &pod.containers[index..=index]),
         None => ("", &pod.containers[pod.template.spec.main..]),
     };
-    let troubled = containers.iter().find(|container| container.trouble(now).is_some());
+    let troubled = containers
+        .iter()
+        .find(|container| container.trouble(now).is_some());
     let short = match troubled.map(|container| container.phase) {
         Some(Phase::PullFailed { .. }) => format!("{prefix}Can't pull"),
         Some(Phase::BackOff { .. }) => format!("{prefix}CrashLoop"),
         _ => return status,
     };
-    if short.len() < status.len() { short } else { status }
+    if short.len() < status.len() {
+        short
+    } else {
+        status
+    }
 }
 
 /// A ready pod, with the time left until it is available.
@@ -90,7 +98,10 @@ pub fn pod_label(name: &str, tag: &str, status: &str) -> String {
 }
 
 pub fn outdated_pod_label(name: &str, tag: &str, status: &str) -> String {
-    format!("{}. Outdated: press to delete it", pod_label(name, tag, status))
+    format!(
+        "{}. Outdated: press to delete it",
+        pod_label(name, tag, status)
+    )
 }
 
 // Columns
@@ -125,7 +136,10 @@ pub enum VersionSize {
     None,
     Wanted(u32),
     /// This very step scaled it.
-    Scaled { from: u32, to: u32 },
+    Scaled {
+        from: u32,
+        to: u32,
+    },
     Deleted,
 }
 
@@ -151,7 +165,9 @@ pub fn column_heading(title: &ColumnTitle, length: Length) -> String {
 
 pub fn column_subheading(title: &ColumnTitle, length: Length) -> String {
     match (title, length) {
-        (ColumnTitle::Version(version), Length::Full) => format!("{} {}", version.kind, version.name),
+        (ColumnTitle::Version(version), Length::Full) => {
+            format!("{} {}", version.kind, version.name)
+        }
         (ColumnTitle::Version(version), Length::Short) => version.name.clone(),
         (ColumnTitle::NextRevision, _) => "not created yet".to_owned(),
         (ColumnTitle::NoOwner, _) => "nothing replaces these".to_owned(),
@@ -185,7 +201,10 @@ pub fn kept_for_undo<'a>(versions: impl Iterator<Item = &'a Set>) -> String {
 #[derive(Clone)]
 pub enum CellTitle {
     Ordinal(u32),
-    Node { name: String, state: NodeState },
+    Node {
+        name: String,
+        state: NodeState,
+    },
     /// Holds the pods that are not scheduled.
     NoNode,
 }
@@ -293,7 +312,11 @@ pub fn audience(group: &UserGroup, tags: &[&str]) -> String {
         [] => "nothing".to_owned(),
         _ => tags.join(" and "),
     };
-    format!("{} ({}%) → {reached}", group.name, group.percent.round() as u32)
+    format!(
+        "{} ({}%) → {reached}",
+        group.name,
+        group.percent.round() as u32
+    )
 }
 
 // Charts and exports
@@ -332,5 +355,9 @@ pub fn export_heading(story: &Story) -> String {
 /// `Step 3 of 20 · 5 s · Kubelet`, for the step with this index.
 pub fn step_caption(story: &Story, step: usize, actor: &str) -> String {
     let elapsed = spoken(story.steps[step].at - story.run().origin);
-    format!("Step {} of {} · {elapsed} · {actor}", step + 1, story.steps.len())
+    format!(
+        "Step {} of {} · {elapsed} · {actor}",
+        step + 1,
+        story.steps.len()
+    )
 }

@@ -15,6 +15,7 @@ mod parsers;
 mod pods;
 mod properties;
 mod sharing;
+mod stage;
 mod story;
 mod support;
 mod surprises;

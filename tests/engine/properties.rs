@@ -6,7 +6,7 @@ use rollout::cluster::{Cluster, Tally};
 use rollout::kubectl::FULL;
 use rollout::model::{Fact, Resize};
 use rollout::scenario::{Link, Point};
-use rollout::view::stage::{Frame, Scene};
+use rollout::view::stage::{Frame, Grouping, Scene};
 use rollout::view::{Session, export};
 
 fn seeds(usual: u64) -> std::ops::Range<u64> {
@@ -184,8 +184,12 @@ fn every_step_can_be_told_drawn_and_diagnosed() {
             let frame = Frame {
                 width: [40, 330, 900][step % 3],
                 height: [30, 400][step % 2],
-                by_node: step % 5 == 0,
-                traffic: true,
+                grouping: if step % 5 == 0 {
+                    Grouping::ByNode
+                } else {
+                    Grouping::Natural
+                },
+                shows_requests: true,
             };
             let scene = Scene::new(&story, session.cluster(), step, frame);
             assert_eq!(

@@ -12,7 +12,9 @@ const SQUEEZED_TO: Millis = 15 * SECOND;
 const TAIL_DIVISOR: Millis = 14;
 const SHORTEST_TAIL: Millis = 2 * SECOND;
 
-const TICK_SECONDS: [u64; 14] = [1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600];
+const TICK_SECONDS: [u64; 14] = [
+    1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600,
+];
 const LONGEST_TICK_SECONDS: u64 = 86_400;
 /// In pixels. The least is lower than the aim to allow for rounding.
 const AIMED_TICK_DISTANCE: f64 = 64.0;
@@ -53,16 +55,25 @@ impl Axis {
         for time in times {
             let gap = time - last.time;
             if gap > LONG_WAIT {
-                let after = Knot { time, along: last.along + SQUEEZED_TO };
+                let after = Knot {
+                    time,
+                    along: last.along + SQUEEZED_TO,
+                };
                 knots.extend([last, after]);
                 last = after;
             } else {
-                last = Knot { time, along: last.along + gap };
+                last = Knot {
+                    time,
+                    along: last.along + gap,
+                };
             }
         }
 
         let tail = (last.along / TAIL_DIVISOR).max(SHORTEST_TAIL);
-        knots.push(Knot { time: last.time + tail, along: last.along + tail });
+        knots.push(Knot {
+            time: last.time + tail,
+            along: last.along + tail,
+        });
         Self { knots }
     }
 
@@ -83,13 +94,18 @@ impl Axis {
 
     /// The waits that are squeezed.
     pub fn waits(&self) -> impl Iterator<Item = Range<Millis>> {
-        self.knots.windows(2).filter(|pair| is_squeezed(pair)).map(|pair| pair[0].time..pair[1].time)
+        self.knots
+            .windows(2)
+            .filter(|pair| is_squeezed(pair))
+            .map(|pair| pair[0].time..pair[1].time)
     }
 
     /// The start, the end of each wait and round times, in that order of precedence, as far as they fit.
     pub fn ticks(&self, span: i32) -> Vec<Tick> {
         let least_seconds = self.length() * AIMED_TICK_DISTANCE / f64::from(span) / SECOND as f64;
-        let seconds = TICK_SECONDS.into_iter().find(|seconds| *seconds as f64 >= least_seconds);
+        let seconds = TICK_SECONDS
+            .into_iter()
+            .find(|seconds| *seconds as f64 >= least_seconds);
         let interval = seconds.unwrap_or(LONGEST_TICK_SECONDS) * SECOND;
 
         let mut times = vec![0];
@@ -102,7 +118,10 @@ impl Axis {
         let mut ticks: Vec<Tick> = Vec::new();
         for time in times {
             let x = self.x(time, span);
-            if ticks.iter().all(|tick| (tick.x - x).abs() >= LEAST_TICK_DISTANCE) {
+            if ticks
+                .iter()
+                .all(|tick| (tick.x - x).abs() >= LEAST_TICK_DISTANCE)
+            {
                 ticks.push(Tick { x, time });
             }
         }
@@ -115,7 +134,9 @@ impl Axis {
 
     /// Interpolates from one measure of the knots to the other. Beyond an end, it gives that end.
     fn convert(&self, value: f64, from: fn(Knot) -> Millis, to: fn(Knot) -> Millis) -> f64 {
-        let passed = self.knots.partition_point(|knot| from(*knot) as f64 <= value);
+        let passed = self
+            .knots
+            .partition_point(|knot| from(*knot) as f64 <= value);
         let index = passed.clamp(1, self.knots.len() - 1);
         let before = self.knots[index - 1];
         let after = self.knots[index];
@@ -138,7 +159,14 @@ mod tests {
     fn a_wait_of_ten_minutes_is_as_long_as_fifteen_seconds() {
         // 10 s, the wait as 15 s, 3 s more and a tail of 2 s make an axis of 30 s.
         let axis = Axis::through([0, 10, 610, 613].map(|seconds| seconds * SECOND).into());
-        for (seconds, x) in [(0, 0), (10, 100), (310, 175), (610, 250), (615, 300), (999, 300)] {
+        for (seconds, x) in [
+            (0, 0),
+            (10, 100),
+            (310, 175),
+            (610, 250),
+            (615, 300),
+            (999, 300),
+        ] {
             assert_eq!(axis.x(seconds * SECOND, 300), x, "{seconds} s");
         }
         assert_eq!(axis.time(0.5), 210 * SECOND);

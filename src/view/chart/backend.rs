@@ -1,7 +1,9 @@
 //! Lets plotters draw `Shape`s, which the stylesheet colours by class.
 
 use crate::view::{Rect, Shape};
-use plotters_backend::{BackendColor, BackendCoord, BackendStyle, DrawingBackend, DrawingErrorKind};
+use plotters_backend::{
+    BackendColor, BackendCoord, BackendStyle, DrawingBackend, DrawingErrorKind,
+};
 use std::convert::Infallible;
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
@@ -16,7 +18,10 @@ pub struct ShapeBackend<'a> {
 
 impl ShapeBackend<'_> {
     fn through(&self, tag: &'static str, points: impl IntoIterator<Item = BackendCoord>) -> Shape {
-        let points: Vec<String> = points.into_iter().map(|(x, y)| format!("{x},{y}")).collect();
+        let points: Vec<String> = points
+            .into_iter()
+            .map(|(x, y)| format!("{x},{y}"))
+            .collect();
         Shape::new(tag, self.class).set("points", &points.join(" "))
     }
 }
@@ -37,16 +42,26 @@ impl DrawingBackend for ShapeBackend<'_> {
     }
 
     fn draw_pixel(&mut self, (x, y): BackendCoord, _: BackendColor) -> Drawn {
-        self.shapes.push(Shape::rect(self.class, Rect::new(x, y, 1, 1), 0));
+        self.shapes
+            .push(Shape::rect(self.class, Rect::new(x, y, 1, 1), 0));
         Ok(())
     }
 
-    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, points: I, _: &S) -> Drawn {
-        self.shapes.push(self.through("polyline", points).set("fill", "none"));
+    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        points: I,
+        _: &S,
+    ) -> Drawn {
+        self.shapes
+            .push(self.through("polyline", points).set("fill", "none"));
         Ok(())
     }
 
-    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, points: I, _: &S) -> Drawn {
+    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        points: I,
+        _: &S,
+    ) -> Drawn {
         self.shapes.push(self.through("polygon", points));
         Ok(())
     }

@@ -41,7 +41,12 @@ struct Canvas<'a> {
 
 pub fn draw(plot: &Plot, width: i32, height: i32) -> Shape {
     let stairs = stairs(plot, span(width));
-    let mut canvas = Canvas { plot, width, height, shapes: Vec::new() };
+    let mut canvas = Canvas {
+        plot,
+        width,
+        height,
+        shapes: Vec::new(),
+    };
     canvas.draw_bands(&stairs);
     canvas.draw_bounds(&stairs);
     canvas.draw_waits();
@@ -59,7 +64,11 @@ fn stairs(plot: &Plot, span: i32) -> Vec<Stair<'_>> {
         if let Some(last) = stairs.last_mut() {
             last.right = left;
         }
-        stairs.push(Stair { left, right: span, row });
+        stairs.push(Stair {
+            left,
+            right: span,
+            row,
+        });
     }
     stairs
 }
@@ -91,7 +100,11 @@ impl Canvas<'_> {
         for wait in axis.waits() {
             let middle = (axis.x(wait.start, span) + axis.x(wait.end, span)) / 2;
             let corner = |index: i32| {
-                let swing = if index % 2 == 0 { -ZIGZAG_SWING } else { ZIGZAG_SWING };
+                let swing = if index % 2 == 0 {
+                    -ZIGZAG_SWING
+                } else {
+                    ZIGZAG_SWING
+                };
                 (middle + swing, LEVELS * index / ZIGZAG_STROKES)
             };
             self.stroke("squeezed", (0..=ZIGZAG_STROKES).map(corner).collect());
@@ -110,14 +123,22 @@ impl Canvas<'_> {
         let mut taken: Vec<i32> = Vec::new();
         for value in values {
             let y = baseline - (value / self.plot.highest * f64::from(baseline - TOP)) as i32;
-            if taken.iter().any(|other| (other - y).abs() < LEAST_VALUE_LABEL_DISTANCE) {
+            if taken
+                .iter()
+                .any(|other| (other - y).abs() < LEAST_VALUE_LABEL_DISTANCE)
+            {
                 continue;
             }
             taken.push(y);
 
             let text = grouped(value.round() as u64);
             let right = LEFT - VALUE_LABEL_GAP;
-            self.shapes.push(Shape::label("small faint end", right, y + HALF_LABEL_HEIGHT, &text));
+            self.shapes.push(Shape::label(
+                "small faint end",
+                right,
+                y + HALF_LABEL_HEIGHT,
+                &text,
+            ));
         }
     }
 
@@ -126,8 +147,17 @@ impl Canvas<'_> {
         let baseline = self.height - HALF_LABEL_HEIGHT;
         for tick in self.plot.axis.ticks(span) {
             let is_at_the_end = tick.x > span - HALF_TIME_LABEL_WIDTH;
-            let class = if is_at_the_end { "small faint end" } else { "small faint middle" };
-            self.shapes.push(Shape::label(class, LEFT + tick.x, baseline, &spoken(tick.time)));
+            let class = if is_at_the_end {
+                "small faint end"
+            } else {
+                "small faint middle"
+            };
+            self.shapes.push(Shape::label(
+                class,
+                LEFT + tick.x,
+                baseline,
+                &spoken(tick.time),
+            ));
         }
     }
 
@@ -167,6 +197,8 @@ impl Canvas<'_> {
             class,
             shapes: &mut self.shapes,
         };
-        backend.into_drawing_area().apply_coord_spec(Cartesian2d::new(0..span, 0..LEVELS, pixels))
+        backend
+            .into_drawing_area()
+            .apply_coord_spec(Cartesian2d::new(0..span, 0..LEVELS, pixels))
     }
 }

@@ -78,7 +78,12 @@ impl Plot {
 
     fn on_axis(story: &Story, subject: Subject, axis: Axis) -> Self {
         let series = Series::of(story, subject);
-        Self { highest: series.highest(), series, axis, origin: story.run().origin }
+        Self {
+            highest: series.highest(),
+            series,
+            axis,
+            origin: story.run().origin,
+        }
     }
 
     /// The bands, from the bottom up.
@@ -103,7 +108,10 @@ impl Plot {
 
         let shapes = vec![
             Shape::rect(veil_class, Rect::new(x, 0, width - x, baseline + 1), 0),
-            Shape::path("mark", &format!("M{x} {}V{}", HANDLE_RADIUS - 1, baseline + 2)),
+            Shape::path(
+                "mark",
+                &format!("M{x} {}V{}", HANDLE_RADIUS - 1, baseline + 2),
+            ),
             Shape::circle("handle", x, HANDLE_RADIUS, HANDLE_RADIUS),
         ];
         Shape::group("playhead", shapes)

@@ -45,7 +45,9 @@ impl Row {
 
     fn highest(&self) -> f64 {
         let bounds = self.bounds.unwrap_or_default();
-        self.stacked(self.bands.len()).max(bounds.floor).max(bounds.ceiling)
+        self.stacked(self.bands.len())
+            .max(bounds.floor)
+            .max(bounds.ceiling)
     }
 }
 
@@ -65,7 +67,11 @@ impl Series {
     }
 
     fn remove_empty_bands(&mut self) {
-        debug_assert!(self.rows.iter().all(|row| row.bands.len() == self.bands.len()));
+        debug_assert!(
+            self.rows
+                .iter()
+                .all(|row| row.bands.len() == self.bands.len())
+        );
         for band in (0..self.bands.len()).rev() {
             if self.rows.iter().all(|row| row.bands[band] == 0.0) {
                 self.bands.remove(band);
@@ -78,7 +84,10 @@ impl Series {
 }
 
 fn band(class: &str, label: &str) -> LegendEntry {
-    LegendEntry { class: class.to_owned(), label: label.to_owned() }
+    LegendEntry {
+        class: class.to_owned(),
+        label: label.to_owned(),
+    }
 }
 
 /// A band for each colour, labelled by the tag of the last version on stage that has it.
@@ -99,7 +108,12 @@ fn version_bands(story: &Story, label: fn(&str) -> String) -> Vec<LegendEntry> {
 
     (0..)
         .zip(tags)
-        .map(|(colour, tag)| band(colour_class(Some(colour)), &label(&clipped(tag, LONGEST_TAG))))
+        .map(|(colour, tag)| {
+            band(
+                colour_class(Some(colour)),
+                &label(&clipped(tag, LONGEST_TAG)),
+            )
+        })
         .collect()
 }
 
@@ -108,8 +122,16 @@ fn pods(story: &Story) -> Series {
     bands.push(band("coming", words::NOT_YET_AVAILABLE));
     bands.push(band("going", words::TERMINATING));
 
-    let tracks = || story.stage.iter().map(|workload| story.analysis.track(*workload));
-    let times: BTreeSet<Millis> = tracks().flat_map(|track| &track.samples).map(|sample| sample.at).collect();
+    let tracks = || {
+        story
+            .stage
+            .iter()
+            .map(|workload| story.analysis.track(*workload))
+    };
+    let times: BTreeSet<Millis> = tracks()
+        .flat_map(|track| &track.samples)
+        .map(|sample| sample.at)
+        .collect();
 
     let row = |at: Millis| {
         let mut totals = vec![0.0; bands.len()];
@@ -123,7 +145,11 @@ fn pods(story: &Story) -> Series {
             bounds.floor += f64::from(sample.budget.floor);
             bounds.ceiling += f64::from(usable_ceiling(sample.budget));
         }
-        Row { at, bands: totals, bounds: Some(bounds) }
+        Row {
+            at,
+            bands: totals,
+            bounds: Some(bounds),
+        }
     };
     let rows = times.into_iter().map(row).collect();
     Series { bands, rows }
@@ -153,7 +179,11 @@ fn requests(story: &Story) -> Series {
         for stream in streams.iter().filter(|stream| !stream.mirrored) {
             rates[band_of(stream)] += stream.per_second;
         }
-        rows.push(Row { at: *at, bands: rates, bounds: None });
+        rows.push(Row {
+            at: *at,
+            bands: rates,
+            bounds: None,
+        });
     }
     Series { bands, rows }
 }

@@ -16,14 +16,19 @@ const SLIDE_DURATION: Millis = 700;
 
 /// An SVG file that plays the run over and over.
 pub fn animation(story: &Rc<Story>) -> String {
-    let film = Film { frames: story.steps.len().min(MOST_FRAMES) };
+    let film = Film {
+        frames: story.steps.len().min(MOST_FRAMES),
+    };
 
     let mut previous: Option<Shot> = None;
     let pictures = (0..film.frames).map(|frame| {
         let step = frame * (story.steps.len() - 1) / (film.frames - 1).max(1);
         let near = previous.as_ref().map(|shot| &shot.moment.machine);
         let moment = Moment::at(story.clone(), step, near);
-        let shot = Shot { scene: picture::scene(&moment), moment };
+        let shot = Shot {
+            scene: picture::scene(&moment),
+            moment,
+        };
 
         let picture = film.picture(frame, &shot, previous.as_ref());
         previous = Some(shot);
@@ -45,14 +50,20 @@ struct Film {
 
 impl Film {
     fn picture(&self, frame: usize, shot: &Shot, previous: Option<&Shot>) -> Shape {
-        let starts = shot.scene.poses(previous.map(|previous| (&previous.scene, 0.0)));
+        let starts = shot
+            .scene
+            .poses(previous.map(|previous| (&previous.scene, 0.0)));
         let slide = |card: &Card| {
             let start = starts.iter().find(|start| start.card.pod == card.pod)?;
             (start.pose.rect != card.rect).then(|| self.slide(frame, start.pose.rect, card.rect))
         };
 
         // A viewer that plays no animation shows one frame from the thick of the rollout.
-        let display = if frame == self.frames / 3 { "inline" } else { "none" };
+        let display = if frame == self.frames / 3 {
+            "inline"
+        } else {
+            "none"
+        };
         picture::picture(&shot.moment, &shot.scene, slide)
             .set("display", display)
             .with(self.reveal(frame))
@@ -61,7 +72,11 @@ impl Film {
     /// Shows its parent during one frame only.
     fn reveal(&self, frame: usize) -> Shape {
         let start = Self::start(frame);
-        let end = if frame + 1 == self.frames { self.duration() } else { start + FRAME_DURATION };
+        let end = if frame + 1 == self.frames {
+            self.duration()
+        } else {
+            start + FRAME_DURATION
+        };
         let key_times = format!("0;{};{}", self.key_time(start), self.key_time(end));
         self.looping("animate", "display")
             .set("calcMode", "discrete")
@@ -100,6 +115,10 @@ impl Film {
     /// A time as a fraction of the loop, to five places.
     fn key_time(&self, time: Millis) -> String {
         let duration = self.duration();
-        format!("{}.{:05}", time / duration, time % duration * 100_000 / duration)
+        format!(
+            "{}.{:05}",
+            time / duration,
+            time % duration * 100_000 / duration
+        )
     }
 }

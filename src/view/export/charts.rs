@@ -34,7 +34,10 @@ fn panel(story: &Story, subject: Subject, top: i32) -> Vec<Shape> {
 
     let mut shapes = vec![Shape::label("title", MARGIN, top + TITLE_BASELINE, &title)];
     shapes.extend(legend(&plot.legend(), top + LEGEND_TOP));
-    shapes.push(plot.draw(INNER_WIDTH, PLOT_HEIGHT).translated(MARGIN, top + PLOT_TOP));
+    shapes.push(
+        plot.draw(INNER_WIDTH, PLOT_HEIGHT)
+            .translated(MARGIN, top + PLOT_TOP),
+    );
     shapes
 }
 

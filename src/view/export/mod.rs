@@ -65,7 +65,11 @@ fn document(story: &Story, height: i32, shapes: impl IntoIterator<Item = Shape>)
         Shape::new("title", "").with_text(&words::export_heading(story)),
         Shape::new("style", "").with_text(&stylesheet::for_export()),
         definitions(),
-        Shape::rect("paper", Rect::new(1, 1, WIDTH - 2, height - 2), PAPER_RADIUS),
+        Shape::rect(
+            "paper",
+            Rect::new(1, 1, WIDTH - 2, height - 2),
+            PAPER_RADIUS,
+        ),
     ];
 
     let size = format!(r#"width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}""#);

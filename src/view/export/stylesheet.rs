@@ -59,7 +59,10 @@ fn plain_value(value: &str, scheme: Scheme) -> &str {
 
 /// The first argument of a call of `function`, and all the rest.
 fn arguments<'a>(value: &'a str, function: &str) -> Option<(&'a str, &'a str)> {
-    let inside = value.strip_prefix(function)?.strip_prefix('(')?.strip_suffix(')')?;
+    let inside = value
+        .strip_prefix(function)?
+        .strip_prefix('(')?
+        .strip_suffix(')')?;
     let mut depth = 0;
     for (at, character) in inside.char_indices() {
         match character {
@@ -78,7 +81,8 @@ mod tests {
 
     #[test]
     fn a_theme_is_read_however_it_is_laid_out() {
-        let on_one_line = r#"a{--ink:var(--x,light-dark(rgb(1, 2, 3),#fff));--font:var(--y,A, "B C")}"#;
+        let on_one_line =
+            r#"a{--ink:var(--x,light-dark(rgb(1, 2, 3),#fff));--font:var(--y,A, "B C")}"#;
         let broken_up = r#"
             /* A comment; with --ink: red; in it. */
             a {
@@ -93,7 +97,10 @@ mod tests {
 
         let rules = "var(--ink) var(--font)";
         for theme in [on_one_line, broken_up].map(compact) {
-            assert_eq!(resolved(rules, &theme, Scheme::Light), r#"rgb(1, 2, 3) A, "B C""#);
+            assert_eq!(
+                resolved(rules, &theme, Scheme::Light),
+                r#"rgb(1, 2, 3) A, "B C""#
+            );
             assert_eq!(resolved(rules, &theme, Scheme::Dark), r#"#fff A, "B C""#);
         }
     }
@@ -101,7 +108,10 @@ mod tests {
     #[test]
     fn the_exported_stylesheet_needs_no_variables() {
         let css = for_export();
-        assert!(!css.contains("var(") && !css.contains("light-dark("), "{css}");
+        assert!(
+            !css.contains("var(") && !css.contains("light-dark("),
+            "{css}"
+        );
         assert!(css.contains(".drawing text { fill: #"), "{css}");
     }
 }

@@ -55,7 +55,10 @@ pub fn usable_ceiling(budget: Budget) -> u32 {
 pub fn bar(story: &Story, cluster: &Cluster, step: usize, workload: SetId, width: i32) -> Shape {
     let set = &cluster[workload];
     let budget = set.notes.budget.unwrap_or_default();
-    let scale = Scale { pods: usable_ceiling(budget).max(set.tally.active).max(1), width };
+    let scale = Scale {
+        pods: usable_ceiling(budget).max(set.tally.active).max(1),
+        width,
+    };
 
     let mut stretches = stretches(story, cluster, workload);
     stretches.push(Stretch {
@@ -95,8 +98,16 @@ fn segments(stretches: &[Stretch], scale: Scale) -> Vec<Shape> {
     let mut shapes = Vec::new();
     let mut drawn = 0;
     for stretch in stretches {
-        let pods_each = if scale.pods > MOST_SEGMENTS { stretch.pods } else { 1 };
-        let gap = if pods_each > 1 { SEGMENT_INSET } else { 2 * SEGMENT_INSET };
+        let pods_each = if scale.pods > MOST_SEGMENTS {
+            stretch.pods
+        } else {
+            1
+        };
+        let gap = if pods_each > 1 {
+            SEGMENT_INSET
+        } else {
+            2 * SEGMENT_INSET
+        };
 
         let end = drawn + stretch.pods;
         while drawn < end {
@@ -122,7 +133,11 @@ struct Limit {
 
 impl Limit {
     fn shape(&self) -> Shape {
-        let class = if self.is_deciding { "limit deciding" } else { "limit" };
+        let class = if self.is_deciding {
+            "limit deciding"
+        } else {
+            "limit"
+        };
         let outline = format!("M{} {}V{}", self.mark_x.max(1), self.mark_top, HEIGHT + 1);
         let label = Shape::label("end", self.label_right, LABEL_BASELINE, &self.label);
         Shape::group(class, vec![Shape::path("mark", &outline), label])
@@ -130,7 +145,11 @@ impl Limit {
 }
 
 fn limits(story: &Story, step: usize, budget: Budget, scale: Scale) -> [Shape; 2] {
-    let length = if scale.width < LEAST_WIDTH_FOR_FULL_WORDS { Length::Short } else { Length::Full };
+    let length = if scale.width < LEAST_WIDTH_FOR_FULL_WORDS {
+        Length::Short
+    } else {
+        Length::Full
+    };
     let floor_label = words::floor(budget.floor, length);
     let ceiling_label = words::ceiling(budget.ceiling, length);
     let floor_width = Pitch::PLAIN.width_of(&floor_label);
@@ -142,14 +161,22 @@ fn limits(story: &Story, step: usize, budget: Budget, scale: Scale) -> [Shape; 2
     let both_widths = LABEL_LEFT_MARGIN + floor_width + LEAST_LABEL_DISTANCE + ceiling_width;
     let ceiling_right = (ceiling_x - LABEL_GAP).max(both_widths);
     let fits_before_mark = floor_x >= floor_width + LABEL_GAP;
-    let floor_right = if fits_before_mark { floor_x - LABEL_GAP } else { floor_x + floor_width };
+    let floor_right = if fits_before_mark {
+        floor_x - LABEL_GAP
+    } else {
+        floor_x + floor_width
+    };
     let floor_right = floor_right.min(ceiling_right - ceiling_width - LEAST_LABEL_DISTANCE);
     let is_under_a_label = floor_x > floor_right + LABEL_GAP + 2;
 
     let fields = story.sentence(step).fields;
     let floor = Limit {
         mark_x: floor_x,
-        mark_top: if is_under_a_label { SHORT_MARK_TOP } else { MARK_TOP },
+        mark_top: if is_under_a_label {
+            SHORT_MARK_TOP
+        } else {
+            MARK_TOP
+        },
         label: floor_label,
         label_right: floor_right,
         is_deciding: fields.iter().any(|field| field.ends_with("maxUnavailable")),

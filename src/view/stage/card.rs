@@ -55,11 +55,20 @@ impl Card {
 
     /// The card as it looks at a time within its step.
     pub fn shape(&self, time: Millis, pose: Pose) -> Shape {
-        let Rect { x, y, width, height } = pose.rect;
+        let Rect {
+            x,
+            y,
+            width,
+            height,
+        } = pose.rect;
         let face = self.face(time, Size { width, height });
 
         let tilt = -pose.lift * MOST_TILT_DEGREES / 100;
-        let transform = format!("translate({x} {y}) rotate({tilt} {} {})", width / 2, height / 2);
+        let transform = format!(
+            "translate({x} {y}) rotate({tilt} {} {})",
+            width / 2,
+            height / 2
+        );
         let id = self.pod.0.to_string();
         let card = Shape::group(&self.class(pose), face.shapes())
             .with_key(&id)
@@ -70,7 +79,11 @@ impl Card {
         if !face.shows_name() {
             card
         } else if self.is_outdated {
-            card.button(&words::outdated_pod_label(&face.name, face.tag, &face.status))
+            card.button(&words::outdated_pod_label(
+                &face.name,
+                face.tag,
+                &face.status,
+            ))
         } else {
             card.button(&words::pod_label(&face.name, face.tag, &face.status))
         }
@@ -79,7 +92,9 @@ impl Card {
     fn face(&self, time: Millis, size: Size) -> Face<'_> {
         let pod = &self.row;
         let status = match (self.state, &self.countdown) {
-            (PodState::Ready, Some(wait)) => words::ready_with_countdown(wait.end.saturating_sub(time)),
+            (PodState::Ready, Some(wait)) => {
+                words::ready_with_countdown(wait.end.saturating_sub(time))
+            }
             _ => words::pod_status(pod, self.state, time, Face::room_for_status(size)),
         };
         let badge = match pod.restarts() {
@@ -126,9 +141,13 @@ fn countdown(cluster: &Cluster, pod: &Pod, state: PodState) -> Option<Range<Mill
     let main = pod.main();
     match (state, main.phase) {
         (PodState::Pending, _) => pod.admitted.map(|since| since..since + main.behaviour.pull),
-        (PodState::Ready, _) => pod.ready_since.map(|since| since..since + cluster.min_ready_of(pod)),
+        (PodState::Ready, _) => pod
+            .ready_since
+            .map(|since| since..since + cluster.min_ready_of(pod)),
         (PodState::Failing, Phase::BackOff { until }) => main.last_exit.map(|exit| exit.at..until),
-        (PodState::Terminating, Phase::Stopping { exit, .. }) => pod.deleted.map(|(since, _)| since..exit),
+        (PodState::Terminating, Phase::Stopping { exit, .. }) => {
+            pod.deleted.map(|(since, _)| since..exit)
+        }
         _ => None,
     }
 }
@@ -137,7 +156,12 @@ fn countdown(cluster: &Cluster, pod: &Pod, state: PodState) -> Option<Range<Mill
 pub(super) fn tiles(cards: &[Card]) -> Vec<Shape> {
     let mut outlines: BTreeMap<(PodState, Option<u8>), String> = BTreeMap::new();
     for card in cards {
-        let Rect { x, y, width, height } = card.rect;
+        let Rect {
+            x,
+            y,
+            width,
+            height,
+        } = card.rect;
         // Pods that are not available are drawn smaller, as there is no room for an icon.
         let inset = match card.state {
             PodState::Available => 0,
@@ -146,7 +170,11 @@ pub(super) fn tiles(cards: &[Card]) -> Vec<Shape> {
         let across = width - 2 * inset;
         let down = height - 2 * inset;
         let outline = outlines.entry((card.state, card.colour)).or_default();
-        outline.push_str(&format!("M{} {}h{across}v{down}h-{across}z", x + inset, y + inset));
+        outline.push_str(&format!(
+            "M{} {}h{across}v{down}h-{across}z",
+            x + inset,
+            y + inset
+        ));
     }
 
     let mut shapes = Vec::new();

@@ -70,7 +70,11 @@ impl Cell {
     }
 
     pub fn footer_height(&self, rect: Rect) -> i32 {
-        if is_roomy(rect) && self.claim.is_some() { CLAIM_HEIGHT } else { 0 }
+        if is_roomy(rect) && self.claim.is_some() {
+            CLAIM_HEIGHT
+        } else {
+            0
+        }
     }
 
     pub fn shape(&self, rect: Rect, tint: Tint) -> Shape {
@@ -84,7 +88,11 @@ impl Cell {
 
         let mut shapes = vec![background(rect)];
         if is_roomy(rect) {
-            let note = if inner.width >= LEAST_NOTED_WIDTH { words::cell_note(&self.title) } else { "" };
+            let note = if inner.width >= LEAST_NOTED_WIDTH {
+                words::cell_note(&self.title)
+            } else {
+                ""
+            };
             shapes.extend(self.heading(inner, "strong", note));
             shapes.extend(self.meter_rows(inner));
             if let Some(claim) = &self.claim {
@@ -114,7 +122,10 @@ impl Cell {
     }
 
     fn meter_rows(&self, inner: Rect) -> Vec<Shape> {
-        let widths = self.meters.iter().map(|meter| Pitch::SMALL.width_of(&meter.label));
+        let widths = self
+            .meters
+            .iter()
+            .map(|meter| Pitch::SMALL.width_of(&meter.label));
         let labels_width = widths.max().unwrap_or(0) + METER_LABEL_GAP;
         let has_labels = inner.width - labels_width > SHORTEST_METER;
         let indent = if has_labels { labels_width } else { 0 };
@@ -126,7 +137,11 @@ impl Cell {
             let track = Rect::new(inner.x + indent, top, inner.width - indent, METER_HEIGHT);
             let filled_width = track.width * meter.percent.min(100) / 100;
             let filled = Rect::new(track.x, top, filled_width, METER_HEIGHT);
-            let class = if meter.percent >= 100 { "meter full" } else { "meter" };
+            let class = if meter.percent >= 100 {
+                "meter full"
+            } else {
+                "meter"
+            };
 
             shapes.push(Shape::label("small faint", inner.x, track.bottom(), label));
             shapes.push(Shape::rect("track", track, METER_HEIGHT / 2));
@@ -144,7 +159,15 @@ fn claim_row(claim: &str, inner: Rect) -> [Shape; 2] {
     let top = inner.bottom() - CLAIM_ICON_HEIGHT;
     let name = Pitch::SMALL_MONO.fit(claim, inner.width - CLAIM_ICON_ADVANCE);
     [
-        Shape::path("icon faint-line", &format!("M{} {}{DRUM}", inner.x, top + 2)),
-        Shape::label("mono small faint", inner.x + CLAIM_ICON_ADVANCE, top + 10, &name),
+        Shape::path(
+            "icon faint-line",
+            &format!("M{} {}{DRUM}", inner.x, top + 2),
+        ),
+        Shape::label(
+            "mono small faint",
+            inner.x + CLAIM_ICON_ADVANCE,
+            top + 10,
+            &name,
+        ),
     ]
 }

@@ -22,7 +22,11 @@ pub struct Column {
 
 impl Column {
     pub fn header_height(rect: Rect) -> i32 {
-        if rect.width < LEAST_WIDE_WIDTH { NARROW_HEADER_HEIGHT } else { WIDE_HEADER_HEIGHT }
+        if rect.width < LEAST_WIDE_WIDTH {
+            NARROW_HEADER_HEIGHT
+        } else {
+            WIDE_HEADER_HEIGHT
+        }
     }
 
     pub fn shape(&self, rect: Rect, tint: Tint) -> Shape {
@@ -34,7 +38,12 @@ impl Column {
         let heading = |width| Shape::label("heading", left, baseline(0), &self.heading(width));
         let subheading = |length| {
             let text = words::column_subheading(&self.title, length);
-            Shape::label("mono faint", left, baseline(1), &Pitch::MONO.fit(&text, inner))
+            Shape::label(
+                "mono faint",
+                left,
+                baseline(1),
+                &Pitch::MONO.fit(&text, inner),
+            )
         };
         let size = words::column_size(&self.title);
 
@@ -44,7 +53,9 @@ impl Column {
             shapes.push(subheading(Length::Short));
             shapes.push(Shape::label("strong", left, baseline(2), &size));
         } else {
-            shapes.push(heading(inner - Pitch::STRONG.width_of(&size) - GAP_BEFORE_SIZE));
+            shapes.push(heading(
+                inner - Pitch::STRONG.width_of(&size) - GAP_BEFORE_SIZE,
+            ));
             shapes.push(subheading(Length::Full));
             shapes.push(Shape::label("strong end", left + inner, baseline(0), &size));
         }
@@ -66,5 +77,8 @@ fn rim(rect: Rect) -> Shape {
     let left = rect.x + 1;
     let bottom = rect.y + 1 + r;
     let straight = rect.width - 2 * (r + 1);
-    Shape::path("rim", &format!("M{left} {bottom}q0-{r} {r}-{r}h{straight}q{r} 0 {r} {r}"))
+    Shape::path(
+        "rim",
+        &format!("M{left} {bottom}q0-{r} {r}-{r}h{straight}q{r} 0 {r} {r}"),
+    )
 }

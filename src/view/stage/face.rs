@@ -87,7 +87,11 @@ impl Face<'_> {
     /// The name and the tag, above the icon and the status.
     fn two_rows(&self) -> [Shape; 4] {
         let Size { width, height } = self.size;
-        let padding = if width >= LEAST_WIDE_PADDED_WIDTH { 10 } else { 6 };
+        let padding = if width >= LEAST_WIDE_PADDED_WIDTH {
+            10
+        } else {
+            6
+        };
         let inner = width - 2 * padding;
         let upper_baseline = height * 2 / 7 + 5;
         let lower_baseline = height * 2 / 3 + 4;

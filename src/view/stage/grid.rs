@@ -72,7 +72,11 @@ impl Grid {
         let widest = height * ideal.width * 3 / (ideal.height * 2);
         let tallest = width * ideal.height * 9 / (ideal.width * 8);
         let first = Rect::new(area.x, area.y, width.min(widest), height.min(tallest));
-        Self { first, gap, columns }
+        Self {
+            first,
+            gap,
+            columns,
+        }
     }
 
     /// Grows with whichever side of a cell is further from the ideal. A lack of height is forgiven a little.
@@ -122,7 +126,10 @@ mod tests {
         let area = Rect::new(10, 20, 300, 200);
         for count in [1, 2, 7, 50, 400, 5000] {
             let last = Grid::fit(area, count, IDEAL, 8).cell(count - 1);
-            assert!(area.contains(last.right() - 1, last.bottom() - 1), "{count}");
+            assert!(
+                area.contains(last.right() - 1, last.bottom() - 1),
+                "{count}"
+            );
         }
     }
 }

@@ -41,7 +41,14 @@ pub fn background(rect: Rect) -> Shape {
 impl Group {
     /// A group that has yet to be given its place.
     pub fn new(form: Form, tint: Tint, pods: Vec<PodId>) -> Self {
-        Self { rect: Rect::default(), form, tint, pods, missing: 0, room: 0 }
+        Self {
+            rect: Rect::default(),
+            form,
+            tint,
+            pods,
+            missing: 0,
+            room: 0,
+        }
     }
 
     pub fn version(&self) -> Option<SetId> {

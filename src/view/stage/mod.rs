@@ -14,9 +14,9 @@ mod style;
 mod wires;
 
 pub use crate::insight::PodState;
+pub(super) use budget::usable_ceiling;
 pub use card::Card;
 pub use motion::{Pose, PosedCard};
-pub(super) use budget::usable_ceiling;
 pub(super) use style::{Pitch, colour_class};
 
 use super::{Rect, Shape};
@@ -127,7 +127,12 @@ impl Scene {
     ///
     /// The dots travel their wires once as `phase` grows by 1. `previous` is the scene that the
     /// cards are leaving, and how far they have come, from 0 to 1.
-    pub fn foreground(&self, time: Millis, phase: f64, previous: Option<(&Self, f64)>) -> Vec<Shape> {
+    pub fn foreground(
+        &self,
+        time: Millis,
+        phase: f64,
+        previous: Option<(&Self, f64)>,
+    ) -> Vec<Shape> {
         let mut shapes = vec![self.requests(time, phase)];
         for posed in self.poses(previous) {
             shapes.push(posed.card.shape(time, posed.pose));
@@ -148,7 +153,11 @@ impl Scene {
         if let Some(card) = self.cards.iter().find(|card| card.rect.contains(x, y)) {
             return Some(self.hit_on(card));
         }
-        if self.divider.as_ref().is_some_and(|divider| divider.contains(x, y)) {
+        if self
+            .divider
+            .as_ref()
+            .is_some_and(|divider| divider.contains(x, y))
+        {
             return Some(Hit::Divider);
         }
         let group = self.groups.iter().find(|group| group.rect.contains(x, y))?;

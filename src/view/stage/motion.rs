@@ -39,11 +39,18 @@ fn mix(from: i32, to: i32, share: f64) -> i32 {
 
 impl Pose {
     fn resting(rect: Rect) -> Self {
-        Self { rect, opacity: 100, lift: 0 }
+        Self {
+            rect,
+            opacity: 100,
+            lift: 0,
+        }
     }
 
     fn unseen(rect: Rect) -> Self {
-        Self { opacity: 0, ..Self::resting(rect) }
+        Self {
+            opacity: 0,
+            ..Self::resting(rect)
+        }
     }
 
     fn sliding_to(self, to: Self, progress: f64) -> Self {
@@ -54,7 +61,11 @@ impl Pose {
             width: mix(self.rect.width, to.rect.width, share),
             height: mix(self.rect.height, to.rect.height, share),
         };
-        Self { rect, opacity: mix(self.opacity, to.opacity, share), lift: 0 }
+        Self {
+            rect,
+            opacity: mix(self.opacity, to.opacity, share),
+            lift: 0,
+        }
     }
 
     /// Like sliding, but in an arc, and solid for nearly all the way.
@@ -95,8 +106,9 @@ impl Card {
 /// A pod that takes the place of a deleted one starts where that one stands. Any other drops from the budget bar.
 pub fn assign_origins(cluster: &Cluster, groups: &[Group], cards: &mut [Card], width: i32) {
     let has_versions = groups.iter().any(|group| group.version().is_some());
-    let (mut terminating, staying): (Vec<_>, Vec<_>) =
-        cards.iter_mut().partition(|card| card.state == PodState::Terminating);
+    let (mut terminating, staying): (Vec<_>, Vec<_>) = cards
+        .iter_mut()
+        .partition(|card| card.state == PodState::Terminating);
     terminating.sort_by_key(|card| cluster[card.pod].deleted);
 
     // The newest pod is paired with the one that was deleted last.
@@ -139,7 +151,10 @@ impl Scene {
                 self.poses_on_the_way(previous, progress)
             }
             _ => {
-                let at_rest = |card: &'a Card| PosedCard { card, pose: Pose::resting(card.rect) };
+                let at_rest = |card: &'a Card| PosedCard {
+                    card,
+                    pose: Pose::resting(card.rect),
+                };
                 self.cards.iter().map(at_rest).collect()
             }
         }
@@ -154,16 +169,23 @@ impl Scene {
         for card in &self.cards {
             match before.remove(&card.pod) {
                 Some(old) => {
-                    let pose = Pose::resting(old.rect).sliding_to(Pose::resting(card.rect), progress);
+                    let pose =
+                        Pose::resting(old.rect).sliding_to(Pose::resting(card.rect), progress);
                     posed.push(PosedCard { card, pose });
                 }
-                None => entering.push(PosedCard { card, pose: card.entering(progress) }),
+                None => entering.push(PosedCard {
+                    card,
+                    pose: card.entering(progress),
+                }),
             }
         }
 
         posed.append(&mut entering);
         for card in before.into_values() {
-            posed.push(PosedCard { card, pose: card.leaving(progress) });
+            posed.push(PosedCard {
+                card,
+                pose: card.leaving(progress),
+            });
         }
         posed
     }

@@ -31,12 +31,20 @@ const PERCENT_PER_DOT: i32 = 25;
 
 /// The room that requests take above the groups.
 pub fn height(story: &Story, width: i32) -> i32 {
-    let wires = if width < LEAST_WIDE_WIDTH { NARROW_WIRES_HEIGHT } else { WIRES_HEIGHT };
+    let wires = if width < LEAST_WIDE_WIDTH {
+        NARROW_WIRES_HEIGHT
+    } else {
+        WIRES_HEIGHT
+    };
     audiences_height(story) + PILL_HEIGHT + wires
 }
 
 fn audiences_height(story: &Story) -> i32 {
-    if has_audiences(story) { AUDIENCES_HEIGHT } else { 0 }
+    if has_audiences(story) {
+        AUDIENCES_HEIGHT
+    } else {
+        0
+    }
 }
 
 fn has_audiences(story: &Story) -> bool {
@@ -88,7 +96,9 @@ impl Requests {
             story: story.clone(),
             ends: wires::ends(groups, cards, width),
             top,
-            bottom: groups.first().map_or(top + height(story, width), |group| group.rect.y),
+            bottom: groups
+                .first()
+                .map_or(top + height(story, width), |group| group.rect.y),
             width,
         }
     }
@@ -154,7 +164,11 @@ impl Requests {
         let failing_dots = rates.failing / rates.all() * f64::from(dots);
         for dot in (0..dots).map(f64::from) {
             let along = (phase + dot / f64::from(dots)).fract();
-            shapes.push(if dot < failing_dots { wire.cross(along) } else { wire.dot(along, colour) });
+            shapes.push(if dot < failing_dots {
+                wire.cross(along)
+            } else {
+                wire.dot(along, colour)
+            });
         }
 
         let label = if is_shadow {
@@ -193,7 +207,12 @@ impl Requests {
         }
 
         let text = Pitch::AUDIENCE.fit(&audiences.join(" · "), self.width);
-        Shape::label("small faint middle", self.middle(), self.top + AUDIENCES_BASELINE, &text)
+        Shape::label(
+            "small faint middle",
+            self.middle(),
+            self.top + AUDIENCES_BASELINE,
+            &text,
+        )
     }
 
     /// The Service or route, with its rate and its failures so far.
@@ -201,11 +220,19 @@ impl Requests {
         let failing = flow.at(time).iter().find(|stream| stream.fails_users());
         let failed = flow.requests(0, time, &Stream::fails_users);
 
-        let length = if self.width < LEAST_WIDTH_FOR_RATE { Length::Short } else { Length::Full };
+        let length = if self.width < LEAST_WIDTH_FOR_RATE {
+            Length::Short
+        } else {
+            Length::Full
+        };
         let title = Pitch::BOLD.fit(&flow.front.title(), self.width / 3);
         let rate = words::request_rate(self.total_rate(), length);
         let failures = words::failures(failed, failing.map(|stream| stream.fate));
-        let failures_class = if failed > 0 || failing.is_some() { "failed bold" } else { "fine" };
+        let failures_class = if failed > 0 || failing.is_some() {
+            "failed bold"
+        } else {
+            "fine"
+        };
 
         let top = self.pill_top();
         let text = Shape::label("middle", self.middle(), top + PILL_BASELINE, "")
@@ -216,7 +243,14 @@ impl Requests {
         let text_width = Pitch::PLAIN.width_of(&[title, rate, failures].concat());
         let width = (text_width + 2 * PILL_PADDING).min(self.width);
         let outline = Rect::new(self.middle() - width / 2, top, width, PILL_HEIGHT);
-        let class = if failing.is_some() { "gate alarm" } else { "gate" };
-        Shape::group(class, vec![Shape::rect("pill", outline, PILL_HEIGHT / 2), text])
+        let class = if failing.is_some() {
+            "gate alarm"
+        } else {
+            "gate"
+        };
+        Shape::group(
+            class,
+            vec![Shape::rect("pill", outline, PILL_HEIGHT / 2), text],
+        )
     }
 }

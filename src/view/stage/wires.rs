@@ -23,7 +23,10 @@ pub fn ends(groups: &[Group], cards: &[Card], width: i32) -> Vec<WireEnd> {
     let at_columns: Vec<WireEnd> = groups
         .iter()
         .filter(|group| group.version().is_some())
-        .map(|group| WireEnd { version: group.version(), x: group.rect.middle() })
+        .map(|group| WireEnd {
+            version: group.version(),
+            x: group.rect.middle(),
+        })
         .collect();
     if !at_columns.is_empty() {
         return at_columns;
@@ -48,14 +51,19 @@ fn over_pods(cards: &[Card]) -> Vec<WireEnd> {
         }
         let own = || cards.iter().filter(|card| card.version() == version);
         let sum: i32 = own().map(|card| card.rect.middle()).sum();
-        ends.push(WireEnd { version, x: sum / own().count() as i32 });
+        ends.push(WireEnd {
+            version,
+            x: sum / own().count() as i32,
+        });
     }
     ends
 }
 
 fn is_crowded(ends: &[WireEnd]) -> bool {
     ends.iter().enumerate().any(|(index, end)| {
-        ends[..index].iter().any(|other| (end.x - other.x).abs() < LEAST_DISTANCE)
+        ends[..index]
+            .iter()
+            .any(|other| (end.x - other.x).abs() < LEAST_DISTANCE)
     })
 }
 
@@ -69,14 +77,27 @@ pub struct Wire {
 
 impl Wire {
     pub fn shape(&self, class: &str) -> Shape {
-        let Self { from_x, top, to_x, bottom } = self;
+        let Self {
+            from_x,
+            top,
+            to_x,
+            bottom,
+        } = self;
         let bend = (top + bottom) / 2;
-        Shape::path(class, &format!("M{from_x} {top}C{from_x} {bend} {to_x} {bend} {to_x} {bottom}"))
+        Shape::path(
+            class,
+            &format!("M{from_x} {top}C{from_x} {bend} {to_x} {bend} {to_x} {bottom}"),
+        )
     }
 
     /// A request that will be served, from 0 to 1 of the way along.
     pub fn dot(&self, along: f64, colour: &str) -> Shape {
-        Shape::circle(&format!("dot {colour}"), self.x(along), self.y(along), DOT_RADIUS)
+        Shape::circle(
+            &format!("dot {colour}"),
+            self.x(along),
+            self.y(along),
+            DOT_RADIUS,
+        )
     }
 
     /// A request that will fail.
@@ -84,7 +105,10 @@ impl Wire {
         let size = CROSS_SIZE;
         let left = self.x(along) - size / 2;
         let top = self.y(along) - size / 2;
-        Shape::path("lost", &format!("M{left} {top}l{size} {size}m0-{size}l-{size} {size}"))
+        Shape::path(
+            "lost",
+            &format!("M{left} {top}l{size} {size}m0-{size}l-{size} {size}"),
+        )
     }
 
     // The curve is a cubic Bézier whose control points are 0, 0, 1, 1 across and 0, ½, ½, 1 down.

@@ -68,9 +68,11 @@ fn scopes<'a>(stage: &Stage<'a>) -> Vec<Scope<'a>> {
             selector: Selector::from_map(service.doc.at("spec.selector")),
         };
         let selects = |set: &SetId| {
-            *last[*set].namespace == *scope.namespace && scope.selector.matches(&last[*set].pod_labels)
+            *last[*set].namespace == *scope.namespace
+                && scope.selector.matches(&last[*set].pod_labels)
         };
-        let serves = |workload: &SetId| selects(workload) || last[*workload].versions.iter().any(selects);
+        let serves =
+            |workload: &SetId| selects(workload) || last[*workload].versions.iter().any(selects);
 
         // A Service without a selector selects nothing.
         if !scope.selector.0.is_empty() && stage.story.stage.iter().any(serves) {

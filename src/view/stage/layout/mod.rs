@@ -36,10 +36,22 @@ struct Stage<'a> {
     area: Rect,
 }
 
-pub fn arrange(story: &Story, cluster: &Cluster, step: usize, area: Rect, grouping: Grouping) -> Arrangement {
+pub fn arrange(
+    story: &Story,
+    cluster: &Cluster,
+    step: usize,
+    area: Rect,
+    grouping: Grouping,
+) -> Arrangement {
     let exists = |workload: &SetId| workload.index() < cluster.sets.len();
     let workloads = story.stage.iter().copied().filter(exists).collect();
-    let stage = Stage { story, cluster, step, workloads, area };
+    let stage = Stage {
+        story,
+        cluster,
+        step,
+        workloads,
+        area,
+    };
 
     // Several workloads can share the stage only as columns, or on nodes.
     let [workload] = stage.workloads[..] else {
@@ -52,7 +64,9 @@ pub fn arrange(story: &Story, cluster: &Cluster, step: usize, area: Rect, groupi
         (Layout::Versions, Grouping::Natural) => versions::arrange(&stage),
         (Layout::Ordinals, Grouping::Natural) => ordinals::arrange(&stage, workload),
         (Layout::Nodes, _) => nodes::arrange(&stage, Some(workload), grouping),
-        (Layout::Versions | Layout::Ordinals, Grouping::ByNode) => nodes::arrange(&stage, None, grouping),
+        (Layout::Versions | Layout::Ordinals, Grouping::ByNode) => {
+            nodes::arrange(&stage, None, grouping)
+        }
     }
 }
 
@@ -69,7 +83,10 @@ impl Stage<'_> {
 fn place_in_grid(groups: &mut [Group], area: Rect) {
     let needs = groups.iter().map(|group| group.room.max(group.pods.len()));
     let room = needs.max().unwrap_or(0).max(1);
-    let trims = groups.iter().filter_map(Group::cell).map(|cell| cell.full_trim_height());
+    let trims = groups
+        .iter()
+        .filter_map(Group::cell)
+        .map(|cell| cell.full_trim_height());
     let trim_height = trims.max().unwrap_or(0);
 
     // Ideally a cell's cards are of the largest size, and stand in a square.

@@ -18,7 +18,10 @@ pub(super) fn arrange(stage: &Stage, daemon_set: Option<SetId>, grouping: Groupi
     let mut by_node = vec![Vec::new(); cluster.nodes.len()];
     let mut unscheduled = Vec::new();
     for (id, pod) in cluster.all_pods() {
-        if pod.workload.is_some_and(|workload| !stage.workloads.contains(&workload)) {
+        if pod
+            .workload
+            .is_some_and(|workload| !stage.workloads.contains(&workload))
+        {
             continue;
         }
         match pod.node.or(pod.pinned) {
@@ -33,7 +36,10 @@ pub(super) fn arrange(stage: &Stage, daemon_set: Option<SetId>, grouping: Groupi
         let state = state(node, daemon_set.map(|set| &cluster[set]));
         let cell = Cell {
             place: Place::Node(id),
-            title: CellTitle::Node { name: node.name.to_string(), state },
+            title: CellTitle::Node {
+                name: node.name.to_string(),
+                state,
+            },
             meters: match grouping {
                 Grouping::ByNode => meters(node),
                 Grouping::Natural => Vec::new(),
@@ -41,18 +47,33 @@ pub(super) fn arrange(stage: &Stage, daemon_set: Option<SetId>, grouping: Groupi
             claim: None,
         };
         let pods = take(&mut by_node[id.index()]);
-        groups.push(Group { room, ..Group::new(Form::Cell(cell), tint(state), pods) });
+        groups.push(Group {
+            room,
+            ..Group::new(Form::Cell(cell), tint(state), pods)
+        });
     }
     if !unscheduled.is_empty() {
-        groups.push(Group::new(Form::Cell(unscheduled_cell()), Tint::EmptyWarning, unscheduled));
+        groups.push(Group::new(
+            Form::Cell(unscheduled_cell()),
+            Tint::EmptyWarning,
+            unscheduled,
+        ));
     }
 
     place_in_grid(&mut groups, stage.area);
-    Arrangement { groups, ..Arrangement::default() }
+    Arrangement {
+        groups,
+        ..Arrangement::default()
+    }
 }
 
 fn unscheduled_cell() -> Cell {
-    Cell { place: Place::Unscheduled, title: CellTitle::NoNode, meters: Vec::new(), claim: None }
+    Cell {
+        place: Place::Unscheduled,
+        title: CellTitle::NoNode,
+        meters: Vec::new(),
+        claim: None,
+    }
 }
 
 /// The sum of each workload's peak.
@@ -90,7 +111,10 @@ fn meters(node: &Node) -> Vec<Meter> {
         let capacity = node.capacity(resource).filter(|capacity| *capacity > 0)?;
         let requested = node.requested.amount(resource);
         Some(Meter {
-            label: label(&quantity::of(resource, requested), &quantity::of(resource, capacity)),
+            label: label(
+                &quantity::of(resource, requested),
+                &quantity::of(resource, capacity),
+            ),
             percent: (requested as f64 * 100.0 / capacity as f64) as i32,
         })
     };

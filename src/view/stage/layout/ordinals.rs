@@ -41,7 +41,11 @@ pub(super) fn arrange(stage: &Stage, workload: SetId) -> Arrangement {
         }
 
         let is_wanted = slot < set.replicas;
-        let tint = if is_wanted { Tint::Neutral } else { Tint::Empty };
+        let tint = if is_wanted {
+            Tint::Neutral
+        } else {
+            Tint::Empty
+        };
         let mut group = Group::new(Form::Cell(cell), tint, pods);
         if is_wanted && group.pods.is_empty() {
             group.missing = 1;
@@ -49,15 +53,29 @@ pub(super) fn arrange(stage: &Stage, workload: SetId) -> Arrangement {
         groups.push(group);
     }
 
-    let Rect { x, y, width, height } = stage.area;
-    let area = Rect::new(x + SIDE_MARGIN, y, width - 2 * SIDE_MARGIN, height - BOTTOM_MARGIN);
+    let Rect {
+        x,
+        y,
+        width,
+        height,
+    } = stage.area;
+    let area = Rect::new(
+        x + SIDE_MARGIN,
+        y,
+        width - 2 * SIDE_MARGIN,
+        height - BOTTOM_MARGIN,
+    );
     place_in_grid(&mut groups, area);
 
     let divider = match set.spec.strategy {
         Strategy::Ordinal { partition } => Divider::new(&groups, partition.unwrap_or(0), area),
         _ => None,
     };
-    Arrangement { groups, divider, footnote: None }
+    Arrangement {
+        groups,
+        divider,
+        footnote: None,
+    }
 }
 
 /// `count` slots, and one more if there are pods that belong in none of them.
@@ -112,7 +130,11 @@ impl Divider {
         let furthest_left = (area.right() + DIVIDER_GAP - HANDLE_WIDTH).max(0);
         let left = (x - HANDLE_WIDTH / 2).clamp(0, furthest_left);
         let handle = Rect::new(left, grip.bottom() - 1, HANDLE_WIDTH, HANDLE_HEIGHT);
-        Some(Self { partition, grip, handle })
+        Some(Self {
+            partition,
+            grip,
+            handle,
+        })
     }
 
     pub fn contains(&self, x: i32, y: i32) -> bool {
@@ -120,14 +142,23 @@ impl Divider {
     }
 
     pub fn shape(&self) -> Shape {
-        let Self { partition, grip, handle } = *self;
+        let Self {
+            partition,
+            grip,
+            handle,
+        } = *self;
         let line = format!("M{} {}v{}", grip.middle(), grip.y, grip.height);
         let text = words::partition_handle(partition);
         let shapes = vec![
             Shape::rect("grip", grip, 0),
             Shape::path("mark", &line),
             Shape::rect("handle", handle, HANDLE_HEIGHT / 2),
-            Shape::label("small inverse middle", handle.middle(), handle.y + HANDLE_BASELINE, &text),
+            Shape::label(
+                "small inverse middle",
+                handle.middle(),
+                handle.y + HANDLE_BASELINE,
+                &text,
+            ),
         ];
         Shape::group("divider", shapes)
     }

@@ -30,14 +30,22 @@ pub(super) fn arrange(stage: &Stage) -> Arrangement {
 
     let mut groups = version_columns(stage, &choice.shown);
     if choice.awaits_next {
-        groups.push(plain_column(ColumnTitle::NextRevision, Tint::Empty, Vec::new()));
+        groups.push(plain_column(
+            ColumnTitle::NextRevision,
+            Tint::Empty,
+            Vec::new(),
+        ));
     }
     let bare_pods = bare_pods::worth_showing(stage);
     if !bare_pods.is_empty() {
         groups.push(plain_column(ColumnTitle::NoOwner, Tint::Neutral, bare_pods));
     }
     if groups.is_empty() {
-        groups.push(plain_column(ColumnTitle::NothingRunning, Tint::Empty, Vec::new()));
+        groups.push(plain_column(
+            ColumnTitle::NothingRunning,
+            Tint::Empty,
+            Vec::new(),
+        ));
     }
 
     let mut area = stage.area;
@@ -46,12 +54,24 @@ pub(super) fn arrange(stage: &Stage) -> Arrangement {
         area.height -= FOOTNOTE_HEIGHT;
         let text = words::kept_for_undo(choice.folded.iter().map(|id| &stage.cluster[*id]));
         let text = Pitch::FOOTNOTE.fit(&text, area.width);
-        footnote = Some(Shape::label("small faint", 2, area.bottom() + FOOTNOTE_BASELINE, &text));
+        footnote = Some(Shape::label(
+            "small faint",
+            2,
+            area.bottom() + FOOTNOTE_BASELINE,
+            &text,
+        ));
     }
 
-    let wanted = stage.workloads.iter().map(|workload| stage.most_wanted(*workload));
+    let wanted = stage
+        .workloads
+        .iter()
+        .map(|workload| stage.most_wanted(*workload));
     place_side_by_side(&mut groups, area, wanted.max().unwrap_or(0));
-    Arrangement { groups, footnote, divider: None }
+    Arrangement {
+        groups,
+        footnote,
+        divider: None,
+    }
 }
 
 fn choose(stage: &Stage) -> Choice {
@@ -73,7 +93,11 @@ fn choose(stage: &Stage) -> Choice {
             shown.sort();
         }
     }
-    Choice { shown, folded, awaits_next }
+    Choice {
+        shown,
+        folded,
+        awaits_next,
+    }
 }
 
 fn is_staged_version(stage: &Stage, id: SetId) -> bool {
@@ -82,7 +106,8 @@ fn is_staged_version(stage: &Stage, id: SetId) -> bool {
     let is_version = maker.is_some() || is_own_version(set);
 
     let is_owned = stage.workloads.contains(&stage.cluster.workload_of(id));
-    let is_orphaned = set.owner.is_none() && maker.is_some_and(|maker| stage.workloads.contains(&maker));
+    let is_orphaned =
+        set.owner.is_none() && maker.is_some_and(|maker| stage.workloads.contains(&maker));
     let is_present = !set.gone || set.tally.terminating > 0;
     is_version && (is_owned || is_orphaned) && is_present
 }
@@ -104,13 +129,23 @@ fn is_another_version_coming(stage: &Stage) -> bool {
 }
 
 fn plain_column(title: ColumnTitle, tint: Tint, pods: Vec<PodId>) -> Group {
-    Group::new(Form::Column(Column { title, version: None }), tint, pods)
+    Group::new(
+        Form::Column(Column {
+            title,
+            version: None,
+        }),
+        tint,
+        pods,
+    )
 }
 
 fn version_columns(stage: &Stage, versions: &[SetId]) -> Vec<Group> {
     let mut groups: Vec<Group> = versions.iter().map(|id| empty_column(stage, *id)).collect();
     for (id, pod) in stage.cluster.all_pods() {
-        if let Some(index) = versions.iter().position(|version| pod.version == Some(*version)) {
+        if let Some(index) = versions
+            .iter()
+            .position(|version| pod.version == Some(*version))
+        {
             groups[index].pods.push(id);
         }
     }
@@ -132,7 +167,10 @@ fn empty_column(stage: &Stage, id: SetId) -> Group {
         size: size(stage, id),
     };
 
-    let column = Column { title: ColumnTitle::Version(Box::new(title)), version: Some(id) };
+    let column = Column {
+        title: ColumnTitle::Version(Box::new(title)),
+        version: Some(id),
+    };
     let tint = Tint::Version(stage.story.analysis.colour(Some(id)));
     let mut group = Group::new(Form::Column(column), tint, Vec::new());
     if !set.gone {
