@@ -189,11 +189,11 @@ impl Analysis {
 
     fn is_still_rolling(&self, workload: SetId) -> bool {
         let set = &self.run.cluster()[workload];
-        set.notes.rolling && !set.gone
+        set.is_rolling() && !set.gone
     }
 
     fn final_outcome(&self, workload: SetId) -> Outcome {
-        match self.run.cluster()[workload].notes.wait {
+        match self.run.cluster()[workload].wait() {
             Some(wait) if wait.is_manual() => Outcome::Manual,
             Some(_) if self.is_still_rolling(workload) => Outcome::Stuck,
             Some(_) => Outcome::Degraded,

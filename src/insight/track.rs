@@ -1,8 +1,8 @@
 //! Each workload's pod counts over time, taken once each instant has settled.
 
 use super::COLOURS;
-use crate::cluster::agenda::grown;
-use crate::model::{Budget, Change, Fact, Look, Millis, PodEvent, SetId, Standing};
+use crate::cluster::Cluster;
+use crate::model::{Budget, Change, Entry, Fact, Look, Millis, PodEvent, PodId, SetId, Standing};
 use crate::scenario::Run;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -13,15 +13,17 @@ pub struct Sample {
     pub not_available: u32,
     pub terminating: u32,
     pub budget: Budget,
-    /// Requested by all its pods, in thousandths.
+    /// Requested by all its pods, in millicores.
     pub cpu: i64,
+    /// Requested by all its pods, in thousandths of a byte.
     pub memory: i64,
 }
 
 #[derive(Clone, Default)]
 pub struct Track {
-    /// The first is the state before the script.
+    /// The first is the state before the script. Each differs from the one before.
     pub samples: Vec<Sample>,
+    /// When the script first wrote the workload.
     pub first_write: Option<Millis>,
     /// When the last change completed, unless another began after that.
     pub completed: Option<Millis>,
@@ -29,7 +31,6 @@ pub struct Track {
     pub degraded: Option<Millis>,
     /// When its pods were created or deleted.
     pub moves: Vec<Millis>,
-    now: Sample,
 }
 
 impl Sample {
@@ -37,130 +38,164 @@ impl Sample {
         self.available.iter().sum()
     }
 
+    /// Terminating pods included.
     pub fn pods(&self) -> u32 {
         self.all_available() + self.not_available + self.terminating
     }
 }
 
 impl Track {
+    /// The last sample at or before a time.
     pub fn at(&self, time: Millis) -> Sample {
-        self.samples[..self.samples.partition_point(|sample| sample.at <= time)]
-            .last()
-            .copied()
-            .unwrap_or_default()
+        let taken = self.samples.partition_point(|sample| sample.at <= time);
+        self.samples[..taken].last().copied().unwrap_or_default()
     }
 
-    fn sample(&mut self, at: Millis) {
-        let sample = Sample { at, ..self.now };
-        if self.samples.last().map(|last| Sample { at, ..*last }) != Some(sample) {
-            self.samples.push(sample);
+    fn note_write(&mut self, at: Millis, change: Change) {
+        self.first_write.get_or_insert(at);
+        if matches!(change, Change::Created | Change::Template | Change::Scaled { .. }) {
+            self.completed = None;
+            self.degraded = None;
+        }
+    }
+
+    fn note_completion(&mut self, at: Millis) {
+        self.completed = Some(at);
+        self.degraded = None;
+    }
+
+    fn note_pod_event(&mut self, at: Millis, event: &PodEvent) {
+        let is_settled = self.completed.is_some() || self.first_write.is_none();
+        match event {
+            PodEvent::Created { .. } | PodEvent::Deleted { .. } if self.moves.last() != Some(&at) => {
+                self.moves.push(at);
+            }
+            PodEvent::Unready | PodEvent::NodeUnready | PodEvent::Exited { .. } if is_settled => {
+                self.degraded.get_or_insert(at);
+            }
+            _ => {}
         }
     }
 }
 
-/// One track for each set, by id.
+/// One track for each set, by id. `colours` has the colour of each set.
 pub fn read(run: &Run, colours: &[u8]) -> Vec<Track> {
     let cluster = run.cluster();
-    let (mut tracks, mut looks, mut touched) = (
-        vec![Track::default(); cluster.sets.len()],
-        Vec::<Look>::new(),
-        Vec::<SetId>::new(),
-    );
+    let mut reader = Reader {
+        cluster,
+        colours,
+        tracks: vec![Track::default(); cluster.sets.len()],
+        totals: vec![Totals::default(); cluster.sets.len()],
+        looks: vec![Look::default(); cluster.pods.len()],
+        changed: Vec::new(),
+    };
+
     let (setup, script) = run.journal.split_at(run.first_entry);
-    for (is_script, instant) in [(false, setup)].into_iter().chain(
-        script
-            .chunk_by(|a, b| a.at == b.at)
-            .map(|instant| (true, instant)),
-    ) {
+    for entry in setup {
+        reader.count(&entry.fact);
+    }
+    reader.changed = (0..cluster.sets.len()).map(SetId::at).collect();
+    reader.sample_changed(run.origin);
+
+    for instant in script.chunk_by(|earlier, later| earlier.at == later.at) {
         for entry in instant {
-            match &entry.fact {
-                Fact::Look { pod, look } => {
-                    let requests = &cluster[*pod].template.spec.requests;
-                    for (look, sign) in [
-                        (std::mem::replace(grown(&mut looks, pod.index()), *look), -1),
-                        (*look, 1),
-                    ] {
-                        let Some(workload) = look.workload else {
-                            continue;
-                        };
-                        let now = &mut tracks[workload.index()].now;
-                        let counter = match look.standing {
-                            Standing::Absent => continue,
-                            Standing::Available => {
-                                &mut now.available[look
-                                    .version
-                                    .map_or(0, |version| colours[version.index()].into())]
-                            }
-                            Standing::NotAvailable => &mut now.not_available,
-                            Standing::Terminating => &mut now.terminating,
-                        };
-                        *counter = counter.wrapping_add_signed(sign);
-                        now.cpu = now
-                            .cpu
-                            .wrapping_add(requests.amount("cpu").wrapping_mul(sign.into()));
-                        now.memory = now
-                            .memory
-                            .wrapping_add(requests.amount("memory").wrapping_mul(sign.into()));
-                        touched.push(workload);
-                    }
+            reader.count(&entry.fact);
+            reader.note_times(entry);
+        }
+        reader.sample_changed(instant[0].at);
+    }
+    reader.tracks
+}
+
+/// A workload's figures as the journal is read.
+#[derive(Clone, Default)]
+struct Totals {
+    counts: Sample,
+    /// Wider than a sample's, so that no requests can overflow them.
+    cpu: i128,
+    memory: i128,
+}
+
+impl Totals {
+    fn sample(&self, at: Millis) -> Sample {
+        let narrowed = |total: i128| i64::try_from(total).unwrap_or(i64::MAX);
+        Sample { at, cpu: narrowed(self.cpu), memory: narrowed(self.memory), ..self.counts }
+    }
+}
+
+struct Reader<'a> {
+    cluster: &'a Cluster,
+    colours: &'a [u8],
+    /// By set.
+    tracks: Vec<Track>,
+    /// By set.
+    totals: Vec<Totals>,
+    /// By pod: the look under which it is counted now.
+    looks: Vec<Look>,
+    /// The workloads whose totals changed at this instant. One may be listed twice.
+    changed: Vec<SetId>,
+}
+
+impl Reader<'_> {
+    fn count(&mut self, fact: &Fact) {
+        match *fact {
+            Fact::Look { pod, look } => {
+                let earlier = std::mem::replace(&mut self.looks[pod.index()], look);
+                self.add(pod, earlier, -1);
+                self.add(pod, look, 1);
+            }
+            Fact::Budget { workload, budget } => {
+                self.totals[workload.index()].counts.budget = budget;
+                self.changed.push(workload);
+            }
+            _ => {}
+        }
+    }
+
+    /// Counts a pod under a look, or with `times` at -1 takes it out again.
+    fn add(&mut self, pod: PodId, look: Look, times: i32) {
+        let Some(workload) = look.workload else {
+            return;
+        };
+        let totals = &mut self.totals[workload.index()];
+        let counter = match look.standing {
+            Standing::Absent => return,
+            Standing::Available => {
+                let colour = look.version.map_or(0, |version| self.colours[version.index()]);
+                &mut totals.counts.available[usize::from(colour)]
+            }
+            Standing::NotAvailable => &mut totals.counts.not_available,
+            Standing::Terminating => &mut totals.counts.terminating,
+        };
+        debug_assert!(times > 0 || *counter > 0, "a pod leaves where it was counted");
+        *counter = counter.saturating_add_signed(times);
+
+        let requests = &self.cluster[pod].template.spec.requests;
+        totals.cpu += i128::from(requests.amount("cpu")) * i128::from(times);
+        totals.memory += i128::from(requests.amount("memory")) * i128::from(times);
+        self.changed.push(workload);
+    }
+
+    fn note_times(&mut self, entry: &Entry) {
+        match entry.fact {
+            Fact::Wrote { set: Some(set), change, .. } => self.tracks[set.index()].note_write(entry.at, change),
+            Fact::Completed { workload, .. } => self.tracks[workload.index()].note_completion(entry.at),
+            Fact::Pod { pod, ref event } => {
+                if let Some(workload) = self.looks[pod.index()].workload {
+                    self.tracks[workload.index()].note_pod_event(entry.at, event);
                 }
-                Fact::Budget { workload, budget } => {
-                    tracks[workload.index()].now.budget = *budget;
-                    touched.push(*workload);
-                }
-                _ if !is_script => {}
-                Fact::Wrote {
-                    set: Some(set),
-                    change,
-                    ..
-                } => {
-                    let track = &mut tracks[set.index()];
-                    track.first_write.get_or_insert(entry.at);
-                    if matches!(
-                        change,
-                        Change::Created | Change::Template | Change::Scaled { .. }
-                    ) {
-                        (track.completed, track.degraded) = (None, None);
-                    }
-                }
-                Fact::Completed { workload, .. } => {
-                    (
-                        tracks[workload.index()].completed,
-                        tracks[workload.index()].degraded,
-                    ) = (Some(entry.at), None)
-                }
-                Fact::Pod { pod, event } => {
-                    let Some(track) = looks
-                        .get(pod.index())
-                        .and_then(|look| look.workload)
-                        .map(|workload| &mut tracks[workload.index()])
-                    else {
-                        continue;
-                    };
-                    match event {
-                        PodEvent::Created { .. } | PodEvent::Deleted { .. }
-                            if track.moves.last() != Some(&entry.at) =>
-                        {
-                            track.moves.push(entry.at)
-                        }
-                        PodEvent::Unready | PodEvent::NodeUnready | PodEvent::Exited { .. }
-                            if track.completed.is_some() || track.first_write.is_none() =>
-                        {
-                            track.degraded.get_or_insert(entry.at);
-                        }
-                        _ => {}
-                    }
-                }
-                _ => {}
+            }
+            _ => {}
+        }
+    }
+
+    fn sample_changed(&mut self, at: Millis) {
+        for workload in self.changed.drain(..) {
+            let sample = self.totals[workload.index()].sample(at);
+            let samples = &mut self.tracks[workload.index()].samples;
+            if samples.last().is_none_or(|last| Sample { at, ..*last } != sample) {
+                samples.push(sample);
             }
         }
-        match instant.first().filter(|_| is_script) {
-            Some(first) => touched
-                .iter()
-                .for_each(|workload| tracks[workload.index()].sample(first.at)),
-            None => tracks.iter_mut().for_each(|track| track.sample(run.origin)),
-        }
-        touched.clear();
     }
-    tracks
 }

@@ -180,8 +180,7 @@ impl Workload<'_> {
         let summary = || story.analysis.summary(id);
         let last = story.analysis.track(id).at(Millis::MAX);
         let behaviour = set.template.behaviours[set.template.spec.main];
-        let (surge, unavailable) = set.spec.strategy.allowance(set.kind, set.replicas);
-
+        
         Some(match figure {
             Figure::Kind => Value::text(set.kind.name()),
             Figure::Name => Value::text(&set.name),
@@ -210,8 +209,8 @@ impl Workload<'_> {
                 .read(&run.scenario, &Focus::of(&run.scenario, set))?
                 .into(),
 
-            Figure::Surge => surge.into(),
-            Figure::Unavailable => unavailable.into(),
+            Figure::Surge => set.allowance().surge.into(),
+            Figure::Unavailable => set.allowance().unavailable.into(),
             Figure::Floor => last.budget.floor.into(),
             Figure::Ceiling => last.budget.ceiling.into(),
 

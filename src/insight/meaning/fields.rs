@@ -37,7 +37,7 @@ impl Story {
             Meaning::TimedOut { .. } => path("spec.progressDeadlineSeconds"),
             Meaning::Pruned { .. } => path("spec.revisionHistoryLimit"),
             Meaning::Pod { pod, event } => of_pod(&self.run().cluster()[pod], event),
-            Meaning::RequestsFail(fate) | Meaning::CopiesFail(fate) => match fate {
+            Meaning::RequestsFail(_, fate) | Meaning::CopiesFail(_, fate) => match fate {
                 Fate::Lost(App::Booting) => path(format!("{APP}.readinessProbe")),
                 _ => path(format!("{APP}.lifecycle")),
             },
@@ -48,7 +48,7 @@ impl Story {
             | Meaning::Refused(_)
             | Meaning::Autoscaled(_)
             | Meaning::NodeUnreachable { .. }
-            | Meaning::Routed => Vec::new(),
+            | Meaning::Routed(_) => Vec::new(),
         }
     }
 }

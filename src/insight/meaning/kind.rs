@@ -210,9 +210,9 @@ impl Story {
             Meaning::Autoscaled(_) => StepKind::Autoscale,
             Meaning::NodeUnreachable { .. } => StepKind::Node,
             Meaning::Pod { event, .. } => StepKind::of_pod(event),
-            Meaning::Routed => StepKind::Routed,
-            Meaning::RequestsFail(_) => StepKind::Failure,
-            Meaning::CopiesFail(_) => StepKind::Shadow,
+            Meaning::Routed(_) => StepKind::Routed,
+            Meaning::RequestsFail(..) => StepKind::Failure,
+            Meaning::CopiesFail(..) => StepKind::Shadow,
         }
     }
 }

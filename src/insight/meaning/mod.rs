@@ -16,7 +16,7 @@ use crate::model::{
     Entry, Fact, Millis, NodeId, PodEvent, PodId, PodRefusal, Rank, Removal, Resize, SetId, Wait,
 };
 use crate::scenario::Run;
-use crate::traffic::Fate;
+use crate::traffic::{Fate, Flow};
 use std::collections::BTreeMap;
 
 pub enum Meaning<'a> {
@@ -39,6 +39,7 @@ pub enum Meaning<'a> {
         replicas: u32,
     },
     TimedOut {
+        workload: SetId,
         seconds: u32,
     },
     Pruned {
@@ -59,10 +60,10 @@ pub enum Meaning<'a> {
         event: &'a PodEvent,
     },
     /// The routers have caught up, and split requests anew.
-    Routed,
-    RequestsFail(Fate),
+    Routed(&'a Flow),
+    RequestsFail(&'a Flow, Fate),
     /// The copies that are sent to a shadow begin to fail.
-    CopiesFail(Fate),
+    CopiesFail(&'a Flow, Fate),
 }
 
 /// A Deployment resized one of its ReplicaSets.
@@ -130,17 +131,13 @@ pub enum Tolerance {
 }
 
 impl Story {
-    /// The step of this index, or the last one.
-    pub fn step(&self, step: usize) -> &super::Step {
-        &self.steps[step.min(self.steps.len() - 1)]
-    }
-
     pub fn meaning(&self, step: usize) -> Meaning<'_> {
+        let flow = || self.flow().expect("steps about requests come from the flow");
         match self.step(step).source {
             Source::Start => Meaning::Start,
-            Source::Routed => Meaning::Routed,
-            Source::Traffic(fate, false) => Meaning::RequestsFail(fate),
-            Source::Traffic(fate, true) => Meaning::CopiesFail(fate),
+            Source::Routed => Meaning::Routed(flow()),
+            Source::RequestsFail(fate) => Meaning::RequestsFail(flow(), fate),
+            Source::CopiesFail(fate) => Meaning::CopiesFail(flow(), fate),
             Source::Fact(index) => Place::new(self.run(), index).meaning(&self.stage),
         }
     }
@@ -217,7 +214,7 @@ impl<'a> Place<'a> {
                     Meaning::RolledOut { workload, replicas }
                 }
             }
-            Fact::TimedOut { seconds, .. } => Meaning::TimedOut { seconds },
+            Fact::TimedOut { workload, seconds } => Meaning::TimedOut { workload, seconds },
             Fact::Pruned {
                 version,
                 revision,
@@ -319,7 +316,7 @@ impl<'a> Place<'a> {
         let mut tolerations = BTreeMap::new();
         for pod in self.run.cluster().pods.iter() {
             let had_come = pod.admitted.unwrap_or(pod.created) <= now;
-            let had_left = pod.deleted.is_some_and(|(at, _)| at < now);
+            let had_left = pod.deletion().is_some_and(|deletion| deletion.at < now);
             if pod.node == Some(node) && had_come && !had_left {
                 let placement = &pod.template.spec.placement;
                 let limit = placement.endures(&taint, pod.pinned.is_some());
