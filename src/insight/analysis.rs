@@ -43,7 +43,10 @@ impl Analysis {
         let colours = palette(cluster);
         let traffic = Front::of_each(cluster, &run.journal, &workloads)
             .into_iter()
-            .map(|front| Traffic { front, flow: OnceCell::new() })
+            .map(|front| Traffic {
+                front,
+                flow: OnceCell::new(),
+            })
             .collect();
 
         Self {
@@ -99,10 +102,15 @@ impl Analysis {
     }
 
     fn first_written(&self, counts: fn(Change) -> bool) -> Option<SetId> {
-        self.run.entries().iter().find_map(|entry| match entry.fact {
-            Fact::Wrote { set, change, .. } if counts(change) => set.filter(|set| self.workloads.contains(set)),
-            _ => None,
-        })
+        self.run
+            .entries()
+            .iter()
+            .find_map(|entry| match entry.fact {
+                Fact::Wrote { set, change, .. } if counts(change) => {
+                    set.filter(|set| self.workloads.contains(set))
+                }
+                _ => None,
+            })
     }
 
     fn integrate(&self, front: &Front) -> Flow {
@@ -133,12 +141,17 @@ fn workloads(run: &Run) -> Vec<SetId> {
         let went_in_setup = at_start.get(id.index()).is_some_and(|set| set.gone);
         !cluster[*id].is_version() && runs_pods(&cluster[*id]) && !went_in_setup
     };
-    (0..cluster.sets.len()).map(SetId::at).filter(is_workload).collect()
+    (0..cluster.sets.len())
+        .map(SetId::at)
+        .filter(is_workload)
+        .collect()
 }
 
 fn runs_pods(set: &Set) -> bool {
     match set.kind {
-        SetKind::Deployment | SetKind::ReplicaSet | SetKind::StatefulSet | SetKind::DaemonSet => true,
+        SetKind::Deployment | SetKind::ReplicaSet | SetKind::StatefulSet | SetKind::DaemonSet => {
+            true
+        }
         SetKind::ControllerRevision => false,
     }
 }
@@ -162,9 +175,13 @@ fn palette(cluster: &Cluster) -> Vec<u8> {
         };
 
         let tag = set.template.tag();
-        let repeat = repeats_by_workload_and_tag.entry((workload, tag)).or_default();
+        let repeat = repeats_by_workload_and_tag
+            .entry((workload, tag))
+            .or_default();
         let unused = (colours_by_tag_and_repeat.len() % COLOURS) as u8;
-        colours[index] = *colours_by_tag_and_repeat.entry((tag, *repeat)).or_insert(unused);
+        colours[index] = *colours_by_tag_and_repeat
+            .entry((tag, *repeat))
+            .or_insert(unused);
         *repeat += 1;
     }
     colours

@@ -19,9 +19,9 @@ mod track;
 pub mod variants;
 
 pub use analysis::{Analysis, COLOURS};
-pub use story::Story;
 pub use meaning::{DecidingField, StepKind};
 pub use pod_state::PodState;
 pub use steps::{Source, Step};
+pub use story::Story;
 pub use summary::{Outcome, Summary};
 pub use track::{Sample, Track};

@@ -70,6 +70,8 @@ impl Story {
 
     /// The last step at or before a time.
     pub fn step_at(&self, time: Millis) -> usize {
-        self.steps.partition_point(|step| step.at <= time).saturating_sub(1)
+        self.steps
+            .partition_point(|step| step.at <= time)
+            .saturating_sub(1)
     }
 }

@@ -53,7 +53,10 @@ impl Track {
 
     fn note_write(&mut self, at: Millis, change: Change) {
         self.first_write.get_or_insert(at);
-        if matches!(change, Change::Created | Change::Template | Change::Scaled { .. }) {
+        if matches!(
+            change,
+            Change::Created | Change::Template | Change::Scaled { .. }
+        ) {
             self.completed = None;
             self.degraded = None;
         }
@@ -67,7 +70,9 @@ impl Track {
     fn note_pod_event(&mut self, at: Millis, event: &PodEvent) {
         let is_settled = self.completed.is_some() || self.first_write.is_none();
         match event {
-            PodEvent::Created { .. } | PodEvent::Deleted { .. } if self.moves.last() != Some(&at) => {
+            PodEvent::Created { .. } | PodEvent::Deleted { .. }
+                if self.moves.last() != Some(&at) =>
+            {
                 self.moves.push(at);
             }
             PodEvent::Unready | PodEvent::NodeUnready | PodEvent::Exited { .. } if is_settled => {
@@ -119,7 +124,12 @@ struct Totals {
 impl Totals {
     fn sample(&self, at: Millis) -> Sample {
         let narrowed = |total: i128| i64::try_from(total).unwrap_or(i64::MAX);
-        Sample { at, cpu: narrowed(self.cpu), memory: narrowed(self.memory), ..self.counts }
+        Sample {
+            at,
+            cpu: narrowed(self.cpu),
+            memory: narrowed(self.memory),
+            ..self.counts
+        }
     }
 }
 
@@ -161,13 +171,18 @@ impl Reader<'_> {
         let counter = match look.standing {
             Standing::Absent => return,
             Standing::Available => {
-                let colour = look.version.map_or(0, |version| self.colours[version.index()]);
+                let colour = look
+                    .version
+                    .map_or(0, |version| self.colours[version.index()]);
                 &mut totals.counts.available[usize::from(colour)]
             }
             Standing::NotAvailable => &mut totals.counts.not_available,
             Standing::Terminating => &mut totals.counts.terminating,
         };
-        debug_assert!(times > 0 || *counter > 0, "a pod leaves where it was counted");
+        debug_assert!(
+            times > 0 || *counter > 0,
+            "a pod leaves where it was counted"
+        );
         *counter = counter.saturating_add_signed(times);
 
         let requests = &self.cluster[pod].template.spec.requests;
@@ -178,8 +193,14 @@ impl Reader<'_> {
 
     fn note_times(&mut self, entry: &Entry) {
         match entry.fact {
-            Fact::Wrote { set: Some(set), change, .. } => self.tracks[set.index()].note_write(entry.at, change),
-            Fact::Completed { workload, .. } => self.tracks[workload.index()].note_completion(entry.at),
+            Fact::Wrote {
+                set: Some(set),
+                change,
+                ..
+            } => self.tracks[set.index()].note_write(entry.at, change),
+            Fact::Completed { workload, .. } => {
+                self.tracks[workload.index()].note_completion(entry.at)
+            }
             Fact::Pod { pod, ref event } => {
                 if let Some(workload) = self.looks[pod.index()].workload {
                     self.tracks[workload.index()].note_pod_event(entry.at, event);
@@ -193,7 +214,10 @@ impl Reader<'_> {
         for workload in self.changed.drain(..) {
             let sample = self.totals[workload.index()].sample(at);
             let samples = &mut self.tracks[workload.index()].samples;
-            if samples.last().is_none_or(|last| Sample { at, ..*last } != sample) {
+            if samples
+                .last()
+                .is_none_or(|last| Sample { at, ..*last } != sample)
+            {
                 samples.push(sample);
             }
         }

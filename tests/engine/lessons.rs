@@ -5,7 +5,7 @@ use rollout::insight::Story;
 use rollout::insight::lesson::{Condition, Control, Lesson, LessonError, ReachedBeat};
 use rollout::kubectl::CORE;
 use rollout::scenario::{Knob, Run, Scenario};
-use rollout::words::narration::{fill, lesson_error};
+use rollout::words::narration::fill;
 
 /// The course: each lesson's name and scenario.
 pub fn all() -> Vec<(String, Scenario)> {
@@ -242,7 +242,7 @@ fn a_badly_written_condition_is_reported() {
     ] {
         let scenario = with_lesson(&format!("{{challenge: {{goals: [{goal}]}}}}"));
         let error = lesson_of(&scenario).check(&story(scenario)).unwrap_err();
-        assert_has(&lesson_error(&error), &[message]);
+        assert_has(&error.to_string(), &[message]);
     }
 }
 

@@ -10,6 +10,7 @@ mod kubectl;
 mod layers;
 mod lessons;
 mod limits;
+mod narration;
 #[path = "../fuzz/parsers.rs"]
 mod parsers;
 mod pods;

@@ -1,137 +1,90 @@
 //! What must hold for any scenario, tried on seeded ones of every kind.
 
 use crate::support::*;
-use rollout::api::SetKind;
-use rollout::cluster::{Cluster, Tally};
+use rollout::cluster::{Cluster, Pod, Tally};
+use rollout::controllers::Layout;
+use rollout::insight::Story;
 use rollout::kubectl::FULL;
-use rollout::model::{Fact, Resize};
-use rollout::scenario::{Link, Point};
+use rollout::model::{Fact, Fault, PodEvent, Resize, SetId};
+use rollout::scenario::{Link, Point, Scenario};
 use rollout::view::stage::{Frame, Grouping, Scene};
 use rollout::view::{Session, export};
+use rollout::words::narration::sentence;
 
+/// The variable `SEEDS` overrides the usual number.
 fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 
-fn picture(cluster: &Cluster) -> String {
-    let pods: Vec<_> = cluster
-        .all_pods()
-        .map(|(_, pod)| (pod.name(), pod.look(), pod.node, pod.restarts()))
-        .collect();
-    format!(
-        "{} {} {pods:?} {:?}",
-        cluster.now,
-        cluster.tick,
-        cluster
-            .sets
-            .iter()
-            .map(|set| (set.replicas, &set.status))
-            .collect::<Vec<_>>()
-    )
+/// About `count` of a story's steps, evenly spread.
+fn some_steps(story: &Story, count: usize) -> impl Iterator<Item = usize> {
+    (0..story.steps.len()).step_by(1 + story.steps.len() / count)
+}
+
+fn pods(cluster: &Cluster) -> impl Iterator<Item = &Pod> {
+    cluster.all_pods().map(|(_, pod)| pod)
 }
 
 #[test]
 fn counters_equal_a_recount() {
     for seed in seeds(300) {
         let story = Dice(seed).case().story();
-        assert_eq!(story.run().cut, None, "seed {seed}");
-        story.run().advance(
-            &mut story.run().start().clone(),
-            Point::at(story.run().end()),
+        let run = story.run();
+        assert_eq!(run.cut_by, None, "seed {seed}");
+
+        run.advance(
+            &mut run.start().clone(),
+            Point::at(run.end()),
             &mut |machine| {
-                let cluster = &machine.cluster;
-                for (id, set) in cluster.all_sets() {
-                    let own = || {
-                        cluster
-                            .all_pods()
-                            .map(|(_, pod)| pod)
-                            .filter(|pod| pod.workload == Some(id) || pod.version == Some(id))
-                    };
-                    let count = |active: bool, test: fn(&rollout::cluster::Pod) -> bool| {
-                        own()
-                            .filter(|pod| pod.is_active() == active && test(pod))
-                            .count() as u32
-                    };
-                    let [
-                        [active, ready, available],
-                        [terminating, terminating_ready, terminating_available],
-                    ] = [true, false].map(|active| {
-                        [
-                            count(active, |_| true),
-                            count(active, |pod| pod.is_ready()),
-                            count(active, |pod| pod.available),
-                        ]
-                    });
-                    assert_eq!(
-                        set.tally,
-                        Tally {
-                            active,
-                            ready,
-                            available,
-                            terminating,
-                            terminating_ready,
-                            terminating_available
-                        },
-                        "seed {seed}"
-                    );
-                }
-                for (id, node) in cluster.all_nodes() {
-                    assert_eq!(
-                        node.pod_count as usize,
-                        cluster
-                            .all_pods()
-                            .filter(|(_, pod)| pod.node == Some(id))
-                            .count(),
-                        "seed {seed}"
-                    );
-                }
+                check_counters(&machine.cluster, seed);
                 true
             },
         );
     }
 }
 
+fn check_counters(cluster: &Cluster, seed: u64) {
+    for (id, set) in cluster.all_sets() {
+        assert_eq!(set.tally, recount(cluster, id), "seed {seed}");
+    }
+    for (id, node) in cluster.all_nodes() {
+        let residents = pods(cluster).filter(|pod| pod.node == Some(id));
+        assert_eq!(node.pod_count as usize, residents.count(), "seed {seed}");
+    }
+}
+
+fn recount(cluster: &Cluster, set: SetId) -> Tally {
+    let mut tally = Tally::default();
+    for pod in pods(cluster).filter(|pod| pod.workload == Some(set) || pod.version == Some(set)) {
+        if pod.is_active() {
+            tally.active += 1;
+            tally.ready += u32::from(pod.is_ready());
+            tally.available += u32::from(pod.available);
+        } else {
+            tally.terminating += 1;
+            tally.terminating_ready += u32::from(pod.is_ready());
+            tally.terminating_available += u32::from(pod.available);
+        }
+    }
+    tally
+}
+
 #[test]
 fn controllers_keep_their_budgets() {
     for seed in seeds(300) {
-        let case = Dice(seed).case().script("kubectl apply -f web.yaml");
-        let (story, is_healthy) = (
-            case.story(),
-            case.scenario().versions["web.yaml"].fault == Some(rollout::model::Fault::None),
-        );
-        let workload = story.workload.unwrap();
-        let was_killed = story.run().journal.iter().any(|entry| {
-            matches!(
-                entry.fact,
-                Fact::Pod {
-                    event: rollout::model::PodEvent::ProbeKill { .. },
-                    ..
-                }
-            )
-        });
-        for sample in &story.analysis.track(workload).samples {
-            assert!(
-                sample.all_available() + sample.not_available <= sample.budget.ceiling
-                    || story.run().cluster()[workload].kind == SetKind::DaemonSet && !is_healthy,
-                "seed {seed}"
-            );
-            assert!(
-                sample.all_available() >= sample.budget.floor || !is_healthy || was_killed,
-                "seed {seed}"
-            );
-        }
+        let story = Dice(seed)
+            .case()
+            .script("kubectl apply -f web.yaml")
+            .story();
+        check_floor_and_ceiling(&story, seed);
+
         for entry in story.run().entries() {
-            if let Fact::Resized {
-                from,
-                to,
-                why:
-                    Resize::SpareAvailability {
-                        available,
-                        desired,
-                        unavailable,
-                    },
-                ..
-            } = entry.fact
+            if let Fact::Resized { from, to, why, .. } = entry.fact
+                && let Resize::SpareAvailability {
+                    available,
+                    desired,
+                    unavailable,
+                } = why
             {
                 assert!(
                     available - (from - to) >= desired - unavailable,
@@ -142,31 +95,81 @@ fn controllers_keep_their_budgets() {
     }
 }
 
-#[test]
-fn seeking_equals_running_through() {
-    let large = web(400)
-        .spec(SURGE_ONLY)
-        .script("kubectl get pods\nkubectl apply -f web.yaml\nkubectl rollout status deploy/web");
-    for (seed, case) in seeds(100)
-        .map(|seed| (seed, Dice(seed).case()))
-        .chain([(0, large)])
-    {
-        let story = case.story();
-        let (run, mut walker, mut journal) = (story.run(), story.run().start().clone(), Vec::new());
-        for step in story.steps.iter().step_by(1 + story.steps.len() / 12) {
-            run.advance(&mut walker, step.point(), &mut |machine| {
-                (journal.extend(machine.cluster.log.iter().cloned()), true).1
-            });
-            assert_eq!(
-                picture(&run.seek(step.point(), None).cluster),
-                picture(&walker.cluster),
+fn check_floor_and_ceiling(story: &Story, seed: u64) {
+    let run = story.run();
+    let workload = story.workload.unwrap();
+    let is_healthy = run.scenario.versions["web.yaml"].fault == Some(Fault::None);
+    let was_killed = run.journal.iter().any(|entry| match &entry.fact {
+        Fact::Pod { event, .. } => matches!(event, PodEvent::ProbeKill { .. }),
+        _ => false,
+    });
+
+    // A DaemonSet replaces pods that are not available beyond any budget.
+    let is_per_node = run.cluster()[workload].kind.profile().layout == Layout::Nodes;
+    let keeps_ceiling = is_healthy || !is_per_node;
+    let keeps_floor = is_healthy && !was_killed;
+
+    for sample in &story.analysis.track(workload).samples {
+        let available = sample.all_available();
+        if keeps_ceiling {
+            assert!(
+                available + sample.not_available <= sample.budget.ceiling,
                 "seed {seed}"
             );
         }
-        // A last step about requests may come after the run's end, and a crash loop goes on until then.
-        journal.retain(|entry| entry.at <= run.end());
-        assert!(run.entries().starts_with(&journal), "seed {seed}");
+        if keeps_floor {
+            assert!(available >= sample.budget.floor, "seed {seed}");
+        }
     }
+}
+
+#[test]
+fn seeking_equals_running_through() {
+    for seed in seeds(100) {
+        check_seeking(&Dice(seed).case().story(), &format!("seed {seed}"));
+    }
+
+    let script = "kubectl get pods\nkubectl apply -f web.yaml\nkubectl rollout status deploy/web";
+    let large = web(400).spec(SURGE_ONLY).script(script);
+    check_seeking(&large.story(), "400 pods");
+}
+
+fn check_seeking(story: &Story, case: &str) {
+    let run = story.run();
+    let mut walker = run.start().clone();
+    let mut journal = Vec::new();
+
+    for step in some_steps(story, 12) {
+        let point = story.steps[step].point();
+        run.advance(&mut walker, point, &mut |machine| {
+            journal.extend(machine.cluster.log.iter().cloned());
+            true
+        });
+        let sought = run.seek(point, None);
+        assert_eq!(picture(&sought.cluster), picture(&walker.cluster), "{case}");
+    }
+
+    // A last step about requests may come after the run's end, and a crash loop goes on until then.
+    journal.retain(|entry| entry.at <= run.end());
+    assert!(run.entries().starts_with(&journal), "{case}");
+}
+
+/// Enough of a cluster to tell it from any other moment of its run.
+fn picture(cluster: &Cluster) -> String {
+    let mut picture = format!("{} {}\n", cluster.now, cluster.tick);
+    for pod in pods(cluster) {
+        let look = pod.look();
+        picture += &format!(
+            "{} {look:?} {:?} {}\n",
+            pod.name(),
+            pod.node,
+            pod.restarts()
+        );
+    }
+    for set in cluster.sets.iter() {
+        picture += &format!("{} {:?}\n", set.replicas, set.status_snapshot());
+    }
+    picture
 }
 
 #[test]
@@ -174,51 +177,48 @@ fn every_step_can_be_told_drawn_and_diagnosed() {
     for seed in seeds(120) {
         let mut session = Session::new(Dice(seed).case().scenario(), &FULL, None);
         let story = session.story().clone();
-        for step in (0..story.steps.len()).step_by(1 + story.steps.len() / 30) {
+        let analysis = &story.analysis;
+        let workload = story.workload.unwrap();
+
+        for step in some_steps(&story, 30) {
+            let sentence = sentence(&story, step);
+            assert!(!sentence.title.is_empty(), "seed {seed}, step {step}");
+            assert!(!sentence.actor.is_empty(), "seed {seed}, step {step}");
+
             session.go_to(step);
-            let sentence = story.sentence(step);
-            assert!(
-                !sentence.title.is_empty() && !sentence.actor.is_empty(),
-                "seed {seed}, step {step}"
-            );
-            let frame = Frame {
-                width: [40, 330, 900][step % 3],
-                height: [30, 400][step % 2],
-                grouping: if step % 5 == 0 {
-                    Grouping::ByNode
-                } else {
-                    Grouping::Natural
-                },
-                shows_requests: true,
-            };
-            let scene = Scene::new(&story, session.cluster(), step, frame);
-            assert_eq!(
-                scene
-                    .foreground(session.time, 0.5, Some((&scene, 0.5)))
-                    .len(),
-                scene.cards.len() + 1
-            );
-            story
-                .analysis
-                .diagnose(session.cluster(), session.time, story.workload.unwrap());
+            check_drawing(&session, step);
+            analysis.diagnose(session.cluster(), session.time, workload);
         }
-        for finding in story.analysis.findings(story.workload.unwrap()) {
-            assert!(
-                story
-                    .analysis
-                    .mends(story.workload.unwrap(), &finding)
-                    .iter()
-                    .all(|mend| !mend.result.is_empty())
-            );
+
+        for finding in analysis.findings(workload) {
+            let fixes = analysis.mends(workload, &finding);
+            assert!(fixes.iter().all(|fix| !fix.result.is_empty()));
         }
         assert!(export::chart(&story).ends_with("</svg>\n"));
     }
 }
 
+/// Each step gets a frame of another shape.
+fn check_drawing(session: &Session, step: usize) {
+    let frame = Frame {
+        width: [40, 330, 900][step % 3],
+        height: [30, 400][step % 2],
+        grouping: if step.is_multiple_of(5) {
+            Grouping::ByNode
+        } else {
+            Grouping::Natural
+        },
+        shows_requests: true,
+    };
+    let scene = Scene::new(session.story(), session.cluster(), step, frame);
+    let shapes = scene.foreground(session.time, 0.5, Some((&scene, 0.5)));
+    assert_eq!(shapes.len(), scene.cards.len() + 1);
+}
+
 #[test]
 fn links_and_files_round_trip() {
     for seed in seeds(100) {
-        let scenario = rollout::scenario::Scenario {
+        let scenario = Scenario {
             format: Some(1),
             ..Dice(seed).case().scenario()
         };
@@ -226,13 +226,11 @@ fn links_and_files_round_trip() {
             scenario: scenario.clone(),
             view: serde_json::json!({"step": seed}),
         };
+
         assert_eq!(
-            Link::from_fragment(&link.to_fragment().unwrap()),
+            Link::read_fragment(&link.fragment().unwrap()),
             Some(Ok(link))
         );
-        assert_eq!(
-            rollout::scenario::Scenario::read("file", &scenario.to_text()),
-            Ok(scenario)
-        );
+        assert_eq!(Scenario::read("file", &scenario.to_text()), Ok(scenario));
     }
 }

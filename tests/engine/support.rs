@@ -1,18 +1,21 @@
 //! Builds scenarios from short descriptions. Only this file knows how the engine is called.
 
-use rollout::api::{Json, Kind, merge};
-use rollout::insight::{Analysis, Story, Summary};
+use rollout::api::{Json, Kind, SetKind, merge};
+use rollout::insight::{Analysis, StepKind, Story, Summary};
 use rollout::kubectl::FULL;
+use rollout::model::SECOND;
 use rollout::model::random::mix;
 use rollout::scenario::Scenario;
+use rollout::words::narration::{Sentence, sentence};
 use rollout::yaml;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::rc::Rc;
 
 pub const PROBE: &str =
     "readinessProbe: {httpGet: {port: 80}, periodSeconds: 1, failureThreshold: 1}";
 pub const SURGE_ONLY: &str = "strategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}";
 
+/// YAML as JSON.
 pub fn value(text: &str) -> Value {
     yaml::documents(text)
         .pop()
@@ -24,38 +27,49 @@ pub fn value(text: &str) -> Value {
 pub struct Case {
     running: Value,
     next: Value,
+    /// The scenario's own keys, as YAML.
     keys: String,
+    /// Lines of setup before the running manifest is applied.
     before: String,
+    /// Lines of setup after that.
     after: String,
     script: String,
 }
 
+/// A DaemonSet gets `replicas` nodes instead.
 pub fn workload(kind: &str, replicas: u32) -> Case {
-    let doc = |tag: &str| {
-        let mut doc = value(&format!(
-            "{{apiVersion: apps/v1, kind: {kind}, metadata: {{name: web}}, spec: {{selector: {{matchLabels: {{app: web}}}}, \
-             template: {{metadata: {{labels: {{app: web}}}}, spec: {{containers: [{{name: app, image: 'web:{tag}'}}]}}}}}}}}"
-        ));
-        if kind != "DaemonSet" {
-            doc.put("spec.replicas", replicas);
-        }
-        doc
-    };
-    let keys = if kind == "DaemonSet" {
-        format!("nodes: {replicas}\n")
-    } else {
-        String::new()
-    };
-    Case {
-        running: doc("v1"),
-        next: doc("v2"),
-        keys,
+    let case = Case {
+        running: manifest(kind, "web:v1"),
+        next: manifest(kind, "web:v2"),
+        keys: String::new(),
         before: String::new(),
         after: String::new(),
         script: "kubectl apply -f web.yaml".into(),
+    };
+
+    if SetKind::named(kind).unwrap().profile().scales {
+        case.spec(&format!("replicas: {replicas}"))
+    } else {
+        case.with(&format!("nodes: {replicas}"))
     }
 }
 
+fn manifest(kind: &str, image: &str) -> Value {
+    json!({
+        "apiVersion": "apps/v1",
+        "kind": kind,
+        "metadata": {"name": "web"},
+        "spec": {
+            "selector": {"matchLabels": {"app": "web"}},
+            "template": {
+                "metadata": {"labels": {"app": "web"}},
+                "spec": {"containers": [{"name": "app", "image": image}]},
+            },
+        },
+    })
+}
+
+/// A Deployment.
 pub fn web(replicas: u32) -> Case {
     workload("Deployment", replicas)
 }
@@ -75,14 +89,17 @@ impl Case {
         }
     }
 
+    /// Fields of both manifests' pod spec.
     pub fn pod(self, fields: &str) -> Self {
         self.spec(&format!("template: {{spec: {{{fields}}}}}"))
     }
 
+    /// Fields of both manifests' container.
     pub fn app(self, fields: &str) -> Self {
         self.pod(&format!("containers: [{{name: app, {fields}}}]"))
     }
 
+    /// Fields of the pod spec in v2's manifest only.
     pub fn next_pod(self, fields: &str) -> Self {
         Self {
             next: Self::patched(
@@ -101,10 +118,12 @@ impl Case {
         }
     }
 
+    /// How v2 behaves, such as `fault: crash`.
     pub fn new_version(self, behaviour: &str) -> Self {
         self.with(&format!("versions: {{web.yaml: {{{behaviour}}}}}"))
     }
 
+    /// Lines of setup that run before v1 is applied.
     pub fn before(self, lines: &str) -> Self {
         Self {
             before: format!("{}{lines}\n", self.before),
@@ -130,13 +149,11 @@ impl Case {
         let mut scenario = Scenario::read("test", &format!("{}script: ''", self.keys)).unwrap();
         scenario.set_file("running.yaml", yaml::to_text(&self.running));
         scenario.set_file("web.yaml", yaml::to_text(&self.next));
-        (scenario.setup, scenario.script) = (
-            format!(
-                "{}kubectl apply -f running.yaml\n{}",
-                self.before, self.after
-            ),
-            self.script.clone(),
+        scenario.setup = format!(
+            "{}kubectl apply -f running.yaml\n{}",
+            self.before, self.after
         );
+        scenario.script = self.script.clone();
         scenario
     }
 
@@ -169,10 +186,22 @@ pub fn summary(story: &Story) -> Summary {
 
 /// The seconds at which steps of a kind happen.
 pub fn times(story: &Story, kind: &str) -> Vec<u64> {
-    let steps = (0..story.steps.len()).filter(|step| story.sentence(*step).kind == kind);
-    steps
-        .map(|step| (story.steps[step].at - story.run().origin) / 1000)
+    steps_of(story, kind)
+        .map(|step| (story.steps[step].at - story.run().origin) / SECOND)
         .collect()
+}
+
+/// What is said at each step of a kind.
+pub fn sentences(story: &Story, kind: &str) -> Vec<Sentence> {
+    steps_of(story, kind)
+        .map(|step| sentence(story, step))
+        .collect()
+}
+
+/// The steps of the kind that lessons call by this name.
+pub fn steps_of(story: &Story, kind: &str) -> impl Iterator<Item = usize> {
+    let kind = StepKind::named(kind).expect("a kind of step");
+    (0..story.steps.len()).filter(move |step| story.kind(*step) == kind)
 }
 
 #[track_caller]
@@ -182,6 +211,7 @@ pub fn assert_has(text: &str, parts: &[&str]) {
     }
 }
 
+/// Seeded choices.
 pub struct Dice(pub u64);
 
 impl Dice {
@@ -197,25 +227,7 @@ impl Dice {
     /// A workload of any kind, with any strategy and fault, and a script of anything.
     pub fn case(&mut self) -> Case {
         let kind = self.pick(&["Deployment", "Deployment", "StatefulSet", "DaemonSet"]);
-        let strategy = match kind {
-            "Deployment" => self.pick(&[
-                "",
-                SURGE_ONLY,
-                "strategy: {type: Recreate}",
-                "strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 40%}}",
-            ]),
-            "StatefulSet" => self.pick(&[
-                "",
-                "podManagementPolicy: Parallel",
-                "updateStrategy: {rollingUpdate: {partition: 2}}",
-                "updateStrategy: {type: OnDelete}",
-            ]),
-            _ => self.pick(&[
-                "",
-                "updateStrategy: {rollingUpdate: {maxSurge: 2, maxUnavailable: 0}}",
-                "updateStrategy: {type: OnDelete}",
-            ]),
-        };
+        let strategy = self.strategy(kind);
         let fault = self.pick(&[
             "none",
             "none",
@@ -228,77 +240,106 @@ impl Dice {
             "hang",
             "ignore-sigterm",
         ]);
-        let (target, mut script) = (
-            format!("{}/web", kind.to_lowercase()),
-            "kubectl apply -f web.yaml\n".to_owned(),
-        );
-        for _ in 0..self.below(6) {
-            let (pod, node) = (
-                format!(
-                    "$(sim pod {target} {} {})",
-                    1 + self.below(2),
-                    1 + self.below(3)
-                ),
-                1 + self.below(3),
-            );
-            let lines = [
-                format!("kubectl set image {target} app=web:v{}", 1 + self.below(4)),
-                format!("kubectl scale {target} --replicas={}", self.below(9)),
-                format!(
-                    "kubectl rollout {} {target}",
-                    self.pick(&["undo", "pause", "resume", "restart", "status --timeout=20s"])
-                ),
-                format!(
-                    "kubectl delete pod {pod} {}",
-                    self.pick(&["--wait=false", "--force", "--timeout=40s"])
-                ),
-                format!("kubectl label pod {pod} app=other --overwrite"),
-                format!("sim {} {pod}", self.pick(&["crash", "unready", "ready"])),
-                format!(
-                    "{} node-{node}",
-                    self.pick(&[
-                        "sim lose-node",
-                        "sim restore-node",
-                        "kubectl cordon",
-                        "kubectl delete node",
-                        "kubectl drain --ignore-daemonsets --force --timeout=30s"
-                    ])
-                ),
-                format!(
-                    "kubectl delete {target} --cascade={} && kubectl apply -f running.yaml",
-                    self.pick(&["orphan", "background"])
-                ),
-            ];
-            script += &format!(
-                "sleep {}\n{}\n",
-                self.below(12),
-                lines[self.below(8) as usize]
-            );
-        }
-        let case = workload(kind, 1 + self.below(7) as u32)
-            .spec(strategy)
-            .spec(&format!("minReadySeconds: {}", self.pick(&[0, 0, 4])));
-        let case = case.app(self.pick(&[
+        let script = self.script(&format!("{}/web", kind.to_lowercase()));
+
+        let replicas = 1 + self.below(7) as u32;
+        let min_ready = self.pick(&[0, 0, 4]);
+        let app = self.pick(&[
             "",
             PROBE,
             "livenessProbe: {httpGet: {port: 80}, periodSeconds: 3}",
             "lifecycle: {preStop: {sleep: {seconds: 3}}}",
-        ]));
-        let timings = format!(
-            "images: {{'*': {{pullSeconds: {}, bootSeconds: {}, stopSeconds: {}}}}}",
-            self.below(5),
-            self.below(5),
-            self.below(8)
-        );
-        let case = case.with(&timings).with(&format!(
-            "traffic: {{routeDelaySeconds: {}}}",
-            self.below(4)
-        ));
-        case.new_version(&format!(
-            "fault: {fault}, afterSeconds: {}, faultPercent: {}",
-            self.below(15),
-            self.pick(&[100, 50])
-        ))
-        .script(&script)
+        ]);
+        let timings = self.timings();
+        let after = self.below(15);
+        let percent = self.pick(&[100, 50]);
+
+        workload(kind, replicas)
+            .spec(strategy)
+            .spec(&format!("minReadySeconds: {min_ready}"))
+            .app(app)
+            .with(&timings)
+            .new_version(&format!(
+                "fault: {fault}, afterSeconds: {after}, faultPercent: {percent}"
+            ))
+            .script(&script)
+    }
+
+    fn strategy(&mut self, kind: &str) -> &'static str {
+        match kind {
+            "Deployment" => self.pick(&[
+                "",
+                SURGE_ONLY,
+                "strategy: {type: Recreate}",
+                "strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 40%}}",
+            ]),
+            "StatefulSet" => self.pick(&[
+                "",
+                "podManagementPolicy: Parallel",
+                "updateStrategy: {rollingUpdate: {partition: 2}}",
+                "updateStrategy: {type: OnDelete}",
+            ]),
+            "DaemonSet" => self.pick(&[
+                "",
+                "updateStrategy: {rollingUpdate: {maxSurge: 2, maxUnavailable: 0}}",
+                "updateStrategy: {type: OnDelete}",
+            ]),
+            other => panic!("no strategies are listed for a {other}"),
+        }
+    }
+
+    fn timings(&mut self) -> String {
+        let pull = self.below(5);
+        let boot = self.below(5);
+        let stop = self.below(8);
+        let delay = self.below(4);
+        format!(
+            "images: {{'*': {{pullSeconds: {pull}, bootSeconds: {boot}, stopSeconds: {stop}}}}}\n\
+             traffic: {{routeDelaySeconds: {delay}}}"
+        )
+    }
+
+    /// Starts the rollout, then does up to five things to it.
+    fn script(&mut self, target: &str) -> String {
+        let mut script = "kubectl apply -f web.yaml\n".to_owned();
+        for _ in 0..self.below(6) {
+            let commands = self.commands(target);
+            let pause = self.below(12);
+            let command = &commands[self.below(commands.len() as u64) as usize];
+            script += &format!("sleep {pause}\n{command}\n");
+        }
+        script
+    }
+
+    /// One command of each sort.
+    fn commands(&mut self, target: &str) -> Vec<String> {
+        let revision = 1 + self.below(2);
+        let serial = 1 + self.below(3);
+        let pod = format!("$(sim pod {target} {revision} {serial})");
+        let node = 1 + self.below(3);
+        let tag = 1 + self.below(4);
+        let replicas = self.below(9);
+        let rollout = self.pick(&["undo", "pause", "resume", "restart", "status --timeout=20s"]);
+        let delete_flag = self.pick(&["--wait=false", "--force", "--timeout=40s"]);
+        let pod_fault = self.pick(&["crash", "unready", "ready"]);
+        let node_command = self.pick(&[
+            "sim lose-node",
+            "sim restore-node",
+            "kubectl cordon",
+            "kubectl delete node",
+            "kubectl drain --ignore-daemonsets --force --timeout=30s",
+        ]);
+        let cascade = self.pick(&["orphan", "background"]);
+
+        vec![
+            format!("kubectl set image {target} app=web:v{tag}"),
+            format!("kubectl scale {target} --replicas={replicas}"),
+            format!("kubectl rollout {rollout} {target}"),
+            format!("kubectl delete pod {pod} {delete_flag}"),
+            format!("kubectl label pod {pod} app=other --overwrite"),
+            format!("sim {pod_fault} {pod}"),
+            format!("{node_command} node-{node}"),
+            format!("kubectl delete {target} --cascade={cascade} && kubectl apply -f running.yaml"),
+        ]
     }
 }

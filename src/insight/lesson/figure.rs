@@ -180,7 +180,7 @@ impl Workload<'_> {
         let summary = || story.analysis.summary(id);
         let last = story.analysis.track(id).at(Millis::MAX);
         let behaviour = set.template.behaviours[set.template.spec.main];
-        
+
         Some(match figure {
             Figure::Kind => Value::text(set.kind.name()),
             Figure::Name => Value::text(&set.name),
@@ -205,9 +205,10 @@ impl Workload<'_> {
             Figure::BootSeconds => Value::seconds(behaviour.boot),
             Figure::AfterSeconds => Value::seconds(behaviour.after),
             Figure::RouteDelaySeconds => Value::seconds(run.scenario.traffic.delay()),
-            Figure::Knob(knob) => knob
-                .read(&run.scenario, &Focus::of(&run.scenario, set))?
-                .into(),
+            Figure::Knob(knob) => {
+                let focus = Focus::of(&run.scenario, set);
+                knob.current(&run.scenario, &focus)?.amount().into()
+            }
 
             Figure::Surge => set.allowance().surge.into(),
             Figure::Unavailable => set.allowance().unavailable.into(),

@@ -3,7 +3,7 @@
 use super::lenient;
 use crate::insight::Story;
 use crate::model::SECOND;
-use crate::scenario::{Edit, Scenario};
+use crate::scenario::{Edit, EditError, Scenario};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -47,15 +47,13 @@ pub struct Replacement {
 pub enum SolutionError {
     NoChallenge,
     NoWorkload,
-    /// This word of `set` is no setting.
-    NotASetting(String),
-    Edit(String),
+    Edit(EditError),
 }
 
 impl Solution {
     pub(super) fn apply(&self, story: &Story) -> Result<Scenario, SolutionError> {
         let focus = story.focus.as_ref().ok_or(SolutionError::NoWorkload)?;
-        let edits = self.edits()?;
+        let edits = self.edits().map_err(SolutionError::Edit)?;
 
         let run = story.run();
         let mut scenario = if self.run.is_empty() {
@@ -68,23 +66,24 @@ impl Solution {
             scenario.set_file(file, scenario.file(file).replace(old, new));
         }
 
-        scenario.edited(focus, &edits).map_err(SolutionError::Edit)
+        scenario
+            .with_edits(focus, &edits)
+            .map_err(SolutionError::Edit)
     }
 
-    fn edits(&self) -> Result<Vec<Edit>, SolutionError> {
+    fn edits(&self) -> Result<Vec<Edit>, EditError> {
         let mut edits = Vec::new();
         for word in self.set.split_whitespace() {
-            let edit = Edit::parse(word);
-            edits.push(edit.ok_or_else(|| SolutionError::NotASetting(word.to_owned()))?);
+            edits.push(word.parse()?);
         }
         for (path, value) in &self.fields {
             edits.push(Edit::Field(path.clone(), value.clone()));
         }
         if self.promote {
-            edits.push(Edit::Promote);
+            edits.push(Edit::StartNextRollout);
         }
         if let Some(lines) = &self.first {
-            edits.push(Edit::First(lines.clone()));
+            edits.push(Edit::PrependToScript(lines.clone()));
         }
         Ok(edits)
     }

@@ -132,7 +132,10 @@ pub enum Tolerance {
 
 impl Story {
     pub fn meaning(&self, step: usize) -> Meaning<'_> {
-        let flow = || self.flow().expect("steps about requests come from the flow");
+        let flow = || {
+            self.flow()
+                .expect("steps about requests come from the flow")
+        };
         match self.step(step).source {
             Source::Start => Meaning::Start,
             Source::Routed => Meaning::Routed(flow()),

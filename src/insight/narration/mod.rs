@@ -89,7 +89,7 @@ impl Story {
         let mut sentence = match step.source {
             Source::Start => self.opening(),
             Source::RequestsFail(fate) => requests::step(self, step.at, fate, false),
-Source::CopiesFail(fate) => requests::step(self, step.at, fate, true),
+            Source::CopiesFail(fate) => requests::step(self, step.at, fate, true),
             Source::Routed => requests::routed(self, step.at),
             Source::Fact(index) => match &self.run().journal[index].fact {
                 Fact::Command { line, intent } => teller(index).command(*line as usize, *intent),

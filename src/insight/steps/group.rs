@@ -72,7 +72,9 @@ fn importance(run: &Run, step: &Step) -> Importance {
         return Importance::Milestone;
     };
     match run.journal[index].fact {
-        Fact::Command { .. } | Fact::Completed { .. } | Fact::TimedOut { .. } => Importance::Milestone,
+        Fact::Command { .. } | Fact::Completed { .. } | Fact::TimedOut { .. } => {
+            Importance::Milestone
+        }
         Fact::Resized { .. } => Importance::Resize,
         Fact::Pod { .. } => Importance::Pod,
         _ => Importance::Minor,

@@ -43,11 +43,20 @@ pub enum Source {
 impl Step {
     /// Where to seek to, to see it.
     pub fn point(&self) -> Point {
-        Point { tick: self.tick, time: self.at }
+        Point {
+            tick: self.tick,
+            time: self.at,
+        }
     }
 
     fn without_pods(at: Millis, tick: u32, source: Source) -> Self {
-        Self { at, tick, source, pods: 0, others: 0 }
+        Self {
+            at,
+            tick,
+            source,
+            pods: 0,
+            others: 0,
+        }
     }
 }
 
@@ -73,7 +82,9 @@ fn include_consequences(steps: &mut [Step]) {
     for index in 1..steps.len() {
         let step = steps[index];
         steps[index].tick = match steps.get(index + 1) {
-            Some(next) if next.at == step.at && next.tick != END_OF_INSTANT => step.tick.max(next.tick - 1),
+            Some(next) if next.at == step.at && next.tick != END_OF_INSTANT => {
+                step.tick.max(next.tick - 1)
+            }
             _ => END_OF_INSTANT,
         };
     }

@@ -79,11 +79,24 @@ impl Selector<'_> {
             // A command's step tells what it did to pods and nodes.
             (Fact::Command { .. }, Fact::Pod { .. } | Fact::Node { .. }) => Choice::Skip,
             // A new version and its first size are one step.
-            (Fact::Revised { version, was: None, .. }, Fact::Resized { set, from: 0, .. })
-                if version == set => Choice::ReplaceLast,
-            (Fact::Pod { pod: last_pod, event: last_event }, Fact::Pod { pod, event })
-                if last_pod == pod => {
-                if weight(event) > weight(last_event) { Choice::ReplaceLast } else { Choice::Skip }
+            (
+                Fact::Revised {
+                    version, was: None, ..
+                },
+                Fact::Resized { set, from: 0, .. },
+            ) if version == set => Choice::ReplaceLast,
+            (
+                Fact::Pod {
+                    pod: last_pod,
+                    event: last_event,
+                },
+                Fact::Pod { pod, event },
+            ) if last_pod == pod => {
+                if weight(event) > weight(last_event) {
+                    Choice::ReplaceLast
+                } else {
+                    Choice::Skip
+                }
             }
             _ => Choice::Add,
         }
@@ -92,9 +105,12 @@ impl Selector<'_> {
     fn is_worth_telling(&self, entry: &Entry) -> bool {
         match entry.fact {
             Fact::Command { .. } | Fact::Node { .. } => true,
-            Fact::CreateRefused { set, attempt, retry, .. } => {
-                self.is_on_stage(set) && (attempt == 1 || retry >= SHORTEST_RETRY_TOLD)
-            }
+            Fact::CreateRefused {
+                set,
+                attempt,
+                retry,
+                ..
+            } => self.is_on_stage(set) && (attempt == 1 || retry >= SHORTEST_RETRY_TOLD),
             Fact::Resized { set, .. }
             | Fact::Revised { workload: set, .. }
             | Fact::Waiting { workload: set, .. }
@@ -134,8 +150,11 @@ impl Selector<'_> {
     /// A pod that a person created is on every stage.
     fn is_pod_on_stage(&self, pod: PodId) -> bool {
         let pod = &self.cluster[pod];
-        pod.made_from().is_none_or(|birth| self.is_on_stage(birth.version))
-            || pod.workload.is_some_and(|workload| self.is_on_stage(workload))
+        pod.made_from()
+            .is_none_or(|birth| self.is_on_stage(birth.version))
+            || pod
+                .workload
+                .is_some_and(|workload| self.is_on_stage(workload))
     }
 }
 

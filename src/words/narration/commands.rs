@@ -21,13 +21,19 @@ pub(super) fn command(run: &Run, command: &Command) -> Sentence {
             .detail(out.stderr.lines().next().unwrap_or("It printed nothing."))
             .tone(Tone::Bad),
         CommandResult::Did(what) => effect(cluster, what),
-        CommandResult::Other => Sentence::new("You change the cluster").detail(first_line(&out.stdout)),
+        CommandResult::Other => {
+            Sentence::new("You change the cluster").detail(first_line(&out.stdout))
+        }
     };
 
     let statement = &run.statements[command.line];
-    let named = command.only_pod.and_then(|pod| with_pod_name(statement, cluster[pod].name()));
+    let named = command
+        .only_pod
+        .and_then(|pod| with_pod_name(statement, cluster[pod].name()));
     let text = named.as_ref().unwrap_or(&statement.text);
-    sentence.brief(clipped(first_line(text), QUOTED_WIDTH)).by("You")
+    sentence
+        .brief(clipped(first_line(text), QUOTED_WIDTH))
+        .by("You")
 }
 
 fn effect(cluster: &Cluster, effect: &Effect) -> Sentence {
@@ -36,31 +42,44 @@ fn effect(cluster: &Cluster, effect: &Effect) -> Sentence {
 
     match effect {
         Effect::Workload { workload, change } => writes::workload(&cluster[*workload], change),
-        Effect::Object { object, change, role } => writes::object(&cluster[*object], *change, role),
+        Effect::Object {
+            object,
+            change,
+            role,
+        } => writes::object(&cluster[*object], *change, role),
         Effect::Drained { first_evicted } => {
             let title = format!("You drain its node, and {} is evicted", name(first_evicted));
             Sentence::new(title).detail(
                 "The node takes no new pods, and each eviction must pass the disruption budget.",
             )
         }
-        Effect::DeletedPod(pod) => Sentence::new(format!("You delete pod {}", name(pod))).detail(deletion),
-        Effect::DeletedPods(pods) => Sentence::new(format!("You delete {}", count(*pods, "pod"))).detail(deletion),
+        Effect::DeletedPod(pod) => {
+            Sentence::new(format!("You delete pod {}", name(pod))).detail(deletion)
+        }
+        Effect::DeletedPods(pods) => {
+            Sentence::new(format!("You delete {}", count(*pods, "pod"))).detail(deletion)
+        }
         Effect::CrashedPod(pod) => Sentence::new(format!("You crash pod {}", name(pod))).detail(
             "The kubelet restarts the container inside the same pod. No controller is involved.",
         ),
         Effect::CreatedPod(pod) => Sentence::new(format!("You create pod {}", name(pod)))
             .detail("It has no owner, so nothing replaces it if it goes."),
-        Effect::RelabelledPod(pod) => Sentence::new(format!("You relabel pod {}", name(pod))).detail(
-            "Labels decide which ReplicaSet counts it and which Service sends it requests.",
-        ),
+        Effect::RelabelledPod(pod) => Sentence::new(format!("You relabel pod {}", name(pod)))
+            .detail(
+                "Labels decide which ReplicaSet counts it and which Service sends it requests.",
+            ),
         Effect::LostNode(node) => Sentence::new(format!("{} dies", cluster[*node].name)).detail(
             "Kubernetes does not know yet. \
              For 50 s its pods still count as Ready, and still get requests.",
         ),
-        Effect::RestoredNode(node) => Sentence::new(format!("{} comes back", cluster[*node].name)).detail(
-            "Its kubelet reports in, and finishes off the pods that were deleted meanwhile.",
-        ),
-        Effect::SetLoad { workload, millicores } => {
+        Effect::RestoredNode(node) => Sentence::new(format!("{} comes back", cluster[*node].name))
+            .detail(
+                "Its kubelet reports in, and finishes off the pods that were deleted meanwhile.",
+            ),
+        Effect::SetLoad {
+            workload,
+            millicores,
+        } => {
             let name = &cluster[*workload].name;
             Sentence::new(format!("The load on {name} becomes {millicores}m CPU"))
                 .detail("Its ready pods share the load. An autoscaler looks every 15 s.")

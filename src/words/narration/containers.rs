@@ -74,7 +74,11 @@ pub fn init_done(subject: Subject, container: usize) -> Sentence {
 
 pub fn ready_by_probe(subject: Subject, wait: Millis) -> Sentence {
     let sentence = subject.does("turns Ready", "turn Ready");
-    ready(sentence, "The probe passed, so a Service may send requests.", wait)
+    ready(
+        sentence,
+        "The probe passed, so a Service may send requests.",
+        wait,
+    )
 }
 
 pub fn ready_at_once(subject: Subject, wait: Millis) -> Sentence {
@@ -91,9 +95,11 @@ pub fn ready_at_once(subject: Subject, wait: Millis) -> Sentence {
 fn ready(sentence: Sentence, how: &str, wait: Millis) -> Sentence {
     let sentence = sentence.by(KUBELET);
     if wait == 0 {
-        return sentence.brief("and Available: minReadySeconds is 0").detail(format!(
-            "{how} `minReadySeconds` is 0, so it counts as Available straight away."
-        ));
+        return sentence
+            .brief("and Available: minReadySeconds is 0")
+            .detail(format!(
+                "{how} `minReadySeconds` is 0, so it counts as Available straight away."
+            ));
     }
 
     let wait = spoken(wait);
@@ -154,26 +160,41 @@ fn awaiting_restart(sentence: Sentence, code: u8, back_off: Millis) -> Sentence 
     }
 
     let wait = spoken(back_off);
-    sentence.brief(format!("CrashLoopBackOff for {wait}")).detail(format!(
-        "Exit code {code}. The kubelet waits {wait} before the next restart. \
+    sentence
+        .brief(format!("CrashLoopBackOff for {wait}"))
+        .detail(format!(
+            "Exit code {code}. The kubelet waits {wait} before the next restart. \
          The wait doubles each time, up to 5 minutes."
-    ))
+        ))
 }
 
 pub fn startup_failed(subject: Subject, container: usize) -> Sentence {
     let probe = subject.pod.template.spec.containers[container].startup;
-    probe_failed(subject, container, "startup", probe.map_or(1, |probe| probe.failures))
+    probe_failed(
+        subject,
+        container,
+        "startup",
+        probe.map_or(1, |probe| probe.failures),
+    )
 }
 
 pub fn liveness_failed(subject: Subject, container: usize) -> Sentence {
     let probe = subject.pod.template.spec.containers[container].liveness;
-    probe_failed(subject, container, "liveness", probe.map_or(1, |probe| probe.failures))
+    probe_failed(
+        subject,
+        container,
+        "liveness",
+        probe.map_or(1, |probe| probe.failures),
+    )
 }
 
 fn probe_failed(subject: Subject, container: usize, probe: &str, failures: u32) -> Sentence {
     let boot = spoken(subject.pod.containers[container].behaviour.boot);
     subject
-        .does(&format!("fails its {probe} probe"), &format!("fail their {probe} probe"))
+        .does(
+            &format!("fails its {probe} probe"),
+            &format!("fail their {probe} probe"),
+        )
         .brief(format!("{} in a row", count(failures, "failure")))
         .detail(format!(
             "The kubelet stops the container and restarts it. \

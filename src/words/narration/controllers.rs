@@ -21,27 +21,38 @@ pub(super) fn revision_name(story: &Story, version: SetId, revision: u32) -> Str
 }
 
 pub(super) fn revised(story: &Story, revised: &Revised) -> Sentence {
-    let Revised { workload, version, revision, how } = *revised;
+    let Revised {
+        workload,
+        version,
+        revision,
+        how,
+    } = *revised;
     let cluster = story.run().cluster();
     let name = revision_name(story, version, revision);
     let image = cluster[version].template.image();
     let kind = cluster[version].kind.name();
 
     let sentence = match how {
-        Revision::Reused { was } => Sentence::new(format!("Revision {was} comes back as revision {revision}"))
-            .brief(image)
-            .detail(format!(
-                "The template matches revision {was}, so its {kind} is reused and renumbered. \
+        Revision::Reused { was } => {
+            Sentence::new(format!("Revision {was} comes back as revision {revision}"))
+                .brief(image)
+                .detail(format!(
+                    "The template matches revision {was}, so its {kind} is reused and renumbered. \
                  Number {was} leaves the history."
-            )),
+                ))
+        }
         Revision::CreatedEmpty => Sentence::new(format!("{name} is created empty"))
             .brief("no room to surge")
             .detail("No pod may be added until an old one has gone."),
-        Revision::Recorded => Sentence::new(format!("{name} is recorded")).brief(image).detail(format!(
-            "A {kind} keeps the template, so that `kubectl rollout undo` can bring it back."
-        )),
+        Revision::Recorded => Sentence::new(format!("{name} is recorded"))
+            .brief(image)
+            .detail(format!(
+                "A {kind} keeps the template, so that `kubectl rollout undo` can bring it back."
+            )),
     };
-    sentence.about(Some(version)).by_controller_of(&cluster[workload])
+    sentence
+        .about(Some(version))
+        .by_controller_of(&cluster[workload])
 }
 
 pub(super) fn scaled(workload: &Set, replicas: u32) -> Sentence {
@@ -105,13 +116,21 @@ pub(super) fn refused(cluster: &Cluster, refused: &Refused) -> Sentence {
 
     Sentence::new("The API server refuses a new pod")
         .brief(format!("attempt {}", refused.attempt))
-        .detail(format!("`{message}`. There is no Pending pod to look at. {again}"))
+        .detail(format!(
+            "`{message}`. There is no Pending pod to look at. {again}"
+        ))
         .tone(Tone::Bad)
         .by_controller_of(&cluster[refused.set])
 }
 
 pub(super) fn autoscaled(cluster: &Cluster, autoscaled: &Autoscaled) -> Sentence {
-    let Autoscaled { workload, from, to, utilisation, target } = *autoscaled;
+    let Autoscaled {
+        workload,
+        from,
+        to,
+        utilisation,
+        target,
+    } = *autoscaled;
     let name = &cluster[workload].name;
     let pods = count(to, "pod");
     let reason = match utilisation {

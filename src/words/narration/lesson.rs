@@ -5,6 +5,8 @@ use crate::insight::lesson::{
     ConditionError, FigureName, FigureValue, Lesson, LessonError, SolutionError,
 };
 use crate::model::text::grouped;
+use std::error::Error;
+use std::fmt::{Display, Formatter, Result};
 
 /// Puts the run's figures in place of `{seconds}` and the like. Other braces stay as they are.
 pub fn fill(story: &Story, text: &str) -> String {
@@ -36,33 +38,42 @@ fn figure(value: FigureValue) -> String {
     }
 }
 
-pub fn lesson_error(error: &LessonError) -> String {
-    let keys = Lesson::KEYS.join(", ");
-    match error {
-        LessonError::NotAMap => format!("lesson: expected a map with some of {keys}"),
-        LessonError::UnknownKey(key) => {
-            format!("lesson.{key}: unknown key; expected one of {keys}")
-        }
-        LessonError::NoConditions(text) => {
-            format!("lesson: \"{text}\" needs `when`, a list of conditions")
-        }
-        LessonError::Condition(ConditionError::NotThreeWords(text)) => {
-            format!("lesson: write `{text}` as FIGURE OPERATOR VALUE")
-        }
-        LessonError::Condition(ConditionError::UnknownFigure(name)) => {
-            format!("lesson: there is no figure called `{name}`")
-        }
-        LessonError::Condition(ConditionError::UnknownOperator(word)) => {
-            format!("lesson: `{word}` is not one of == != < <= > >=")
+impl Error for LessonError {}
+impl Error for ConditionError {}
+impl Error for SolutionError {}
+
+impl Display for LessonError {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        let keys = Lesson::KEYS.join(", ");
+        match self {
+            Self::NotAMap => write!(out, "lesson: expected a map with some of {keys}"),
+            Self::UnknownKey(key) => {
+                write!(out, "lesson.{key}: unknown key; expected one of {keys}")
+            }
+            Self::NoConditions(text) => {
+                write!(out, "lesson: \"{text}\" needs `when`, a list of conditions")
+            }
+            Self::Condition(error) => write!(out, "lesson: {error}"),
         }
     }
 }
 
-pub fn solution_error(error: &SolutionError) -> String {
-    match error {
-        SolutionError::NoChallenge => "the lesson has no challenge".to_owned(),
-        SolutionError::NoWorkload => "the lesson has no workload".to_owned(),
-        SolutionError::NotASetting(word) => format!("`{word}` is not a setting"),
-        SolutionError::Edit(error) => error.clone(),
+impl Display for ConditionError {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        match self {
+            Self::NotThreeWords(text) => write!(out, "write `{text}` as FIGURE OPERATOR VALUE"),
+            Self::UnknownFigure(name) => write!(out, "there is no figure called `{name}`"),
+            Self::UnknownOperator(word) => write!(out, "`{word}` is not one of == != < <= > >="),
+        }
+    }
+}
+
+impl Display for SolutionError {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        match self {
+            Self::NoChallenge => write!(out, "the lesson has no challenge"),
+            Self::NoWorkload => write!(out, "the lesson has no workload"),
+            Self::Edit(error) => error.fmt(out),
+        }
     }
 }

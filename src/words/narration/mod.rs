@@ -12,7 +12,7 @@ mod subject;
 mod waits;
 mod writes;
 
-pub use lesson::{fill, lesson_error, solution_error};
+pub use lesson::fill;
 pub use requests::front_title;
 pub use waits::waiting;
 
@@ -58,12 +58,22 @@ pub fn sentence(story: &Story, step: usize) -> Sentence {
         Meaning::Revised(revised) => controllers::revised(story, &revised),
         Meaning::Waiting { workload, why } => waiting(cluster, workload, why),
         Meaning::Scaled { workload, replicas } => controllers::scaled(&cluster[workload], replicas),
-        Meaning::RolledOut { workload, replicas } => controllers::rolled_out(story, workload, replicas),
-        Meaning::TimedOut { workload, seconds } => controllers::timed_out(&cluster[workload], seconds),
-        Meaning::Pruned { version, revision, limit } => controllers::pruned(story, version, revision, limit),
+        Meaning::RolledOut { workload, replicas } => {
+            controllers::rolled_out(story, workload, replicas)
+        }
+        Meaning::TimedOut { workload, seconds } => {
+            controllers::timed_out(&cluster[workload], seconds)
+        }
+        Meaning::Pruned {
+            version,
+            revision,
+            limit,
+        } => controllers::pruned(story, version, revision, limit),
         Meaning::Refused(refused) => controllers::refused(cluster, &refused),
         Meaning::Autoscaled(autoscaled) => controllers::autoscaled(cluster, &autoscaled),
-        Meaning::NodeUnreachable { node, tolerations } => nodes::unreachable(&cluster[node], &tolerations),
+        Meaning::NodeUnreachable { node, tolerations } => {
+            nodes::unreachable(&cluster[node], &tolerations)
+        }
         Meaning::Pod { pod, event } => pods::event(cluster, pod, pods, event),
         Meaning::Routed(flow) => requests::routed(story, flow, at),
         Meaning::RequestsFail(flow, fate) => requests::requests_fail(story, flow, at, fate),
@@ -89,7 +99,11 @@ fn opening(story: &Story) -> Sentence {
 
     // A workload that the script creates is not there yet.
     let sets = &story.run().start().cluster.sets;
-    let workloads: Vec<&Set> = story.stage.iter().filter_map(|id| sets.get(id.index())).collect();
+    let workloads: Vec<&Set> = story
+        .stage
+        .iter()
+        .filter_map(|id| sets.get(id.index()))
+        .collect();
     if workloads.is_empty() {
         return Sentence::new("The cluster has no workload yet")
             .detail("The script starts from nothing.")
@@ -101,7 +115,9 @@ fn opening(story: &Story) -> Sentence {
     let wanted: u32 = workloads.iter().map(|set| set.replicas).sum();
     let brief = format!("{available} of {wanted} available");
     Sentence::new(clauses.join("; "))
-        .detail(format!("{brief}. This is how things stand before the script's first line."))
+        .detail(format!(
+            "{brief}. This is how things stand before the script's first line."
+        ))
         .brief(brief)
         .by(ACTOR)
 }
@@ -109,24 +125,40 @@ fn opening(story: &Story) -> Sentence {
 fn what_it_runs(set: &Set) -> String {
     let kind = set.kind.name();
     let pods = count(set.tally.active, "pod");
-    format!("{kind} {} runs {pods} of {}", set.name, set.template.image())
+    format!(
+        "{kind} {} runs {pods} of {}",
+        set.name,
+        set.template.image()
+    )
 }
 
 impl Sentence {
     fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), ..Self::default() }
+        Self {
+            title: title.into(),
+            ..Self::default()
+        }
     }
 
     fn brief(self, brief: impl Into<String>) -> Self {
-        Self { brief: brief.into(), ..self }
+        Self {
+            brief: brief.into(),
+            ..self
+        }
     }
 
     fn detail(self, detail: impl Into<String>) -> Self {
-        Self { detail: detail.into(), ..self }
+        Self {
+            detail: detail.into(),
+            ..self
+        }
     }
 
     fn by(self, actor: impl Into<String>) -> Self {
-        Self { actor: actor.into(), ..self }
+        Self {
+            actor: actor.into(),
+            ..self
+        }
     }
 
     fn by_controller_of(self, set: &Set) -> Self {

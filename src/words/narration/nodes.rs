@@ -15,7 +15,9 @@ pub(super) fn unreachable(node: &Node, tolerations: &BTreeMap<Tolerance, u32>) -
     let eviction = eviction(tolerations);
     Sentence::new(format!("Kubernetes marks {} unreachable", node.name))
         .brief("50 s without a heartbeat")
-        .detail(format!("Its pods stop being Ready and leave the Service. {eviction}"))
+        .detail(format!(
+            "Its pods stop being Ready and leave the Service. {eviction}"
+        ))
         .tone(Tone::Bad)
         .by("Node controller")
 }
@@ -32,7 +34,9 @@ fn eviction(tolerations: &BTreeMap<Tolerance, u32>) -> String {
         _ => {
             let groups: Vec<String> = tolerations
                 .iter()
-                .map(|(tolerance, pods)| format!("{} for {}", limit(*tolerance), count(*pods, "pod")))
+                .map(|(tolerance, pods)| {
+                    format!("{} for {}", limit(*tolerance), count(*pods, "pod"))
+                })
                 .collect();
             groups.join(", ")
         }

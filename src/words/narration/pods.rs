@@ -27,27 +27,47 @@ pub(super) fn event(cluster: &Cluster, first: PodId, pods: u32, event: &PodEvent
         PodEvent::NodeUnready => marked_not_ready(subject),
         PodEvent::Adopted(set) => adopted(subject, &cluster[set]),
         PodEvent::Released(set) => released(subject, &cluster[set]),
-        PodEvent::EvictionRefused { budget, healthy, needed } => {
-            eviction_refused(subject, &cluster[budget], healthy, needed)
-        }
+        PodEvent::EvictionRefused {
+            budget,
+            healthy,
+            needed,
+        } => eviction_refused(subject, &cluster[budget], healthy, needed),
 
         PodEvent::PullFailed { container } => containers::pull_failed(subject, container.into()),
-        PodEvent::Started { container, restarts: 0 } => containers::started(subject, container.into()),
+        PodEvent::Started {
+            container,
+            restarts: 0,
+        } => containers::started(subject, container.into()),
         PodEvent::Started { restarts, .. } => containers::restarted(subject, restarts),
         PodEvent::InitDone { container } => containers::init_done(subject, container.into()),
         PodEvent::Ready { probed: true, wait } => containers::ready_by_probe(subject, wait),
-        PodEvent::Ready { probed: false, wait } => containers::ready_at_once(subject, wait),
+        PodEvent::Ready {
+            probed: false,
+            wait,
+        } => containers::ready_at_once(subject, wait),
         PodEvent::Unready => containers::unready(subject),
         PodEvent::Hung => containers::hung(subject),
-        PodEvent::Exited { code, out_of_memory: true, back_off, .. } => {
-            containers::out_of_memory(subject, code, back_off)
-        }
+        PodEvent::Exited {
+            code,
+            out_of_memory: true,
+            back_off,
+            ..
+        } => containers::out_of_memory(subject, code, back_off),
         PodEvent::Exited { code, back_off, .. } => containers::exited(subject, code, back_off),
-        PodEvent::ProbeKill { container, startup: true } => containers::startup_failed(subject, container.into()),
-        PodEvent::ProbeKill { container, startup: false } => containers::liveness_failed(subject, container.into()),
+        PodEvent::ProbeKill {
+            container,
+            startup: true,
+        } => containers::startup_failed(subject, container.into()),
+        PodEvent::ProbeKill {
+            container,
+            startup: false,
+        } => containers::liveness_failed(subject, container.into()),
         PodEvent::Sigterm => containers::sigterm(subject),
         PodEvent::Gone { killed: true, took } => containers::killed(subject, took),
-        PodEvent::Gone { killed: false, took } => containers::stopped(subject, took),
+        PodEvent::Gone {
+            killed: false,
+            took,
+        } => containers::stopped(subject, took),
 
         PodEvent::Scheduled(_) => unreachable!("scheduling never has a step of its own"),
     };
@@ -74,7 +94,10 @@ fn created(cluster: &Cluster, subject: Subject) -> Sentence {
              Pods that are terminating don't count."
         ),
     };
-    subject.does("is created", "are created").brief(pod.template.image()).detail(detail)
+    subject
+        .does("is created", "are created")
+        .brief(pod.template.image())
+        .detail(detail)
 }
 
 fn deleted(cluster: &Cluster, subject: Subject, why: Removal) -> Sentence {
@@ -87,10 +110,14 @@ fn deleted(cluster: &Cluster, subject: Subject, why: Removal) -> Sentence {
             "{its} ReplicaSet has more pods than it wants, and this one goes first because {}.",
             why_first(cluster, rank)
         )),
-        Removal::ByHand | Removal::OwnerDeleted | Removal::NodeDeleted => sentence
-            .brief("by request")
-            .detail(format!("{it} was deleted directly, or along with its owner or its node.")),
-        Removal::Evicted => sentence.brief("evicted").detail("The drain asked, and no disruption budget objected."),
+        Removal::ByHand | Removal::OwnerDeleted | Removal::NodeDeleted => {
+            sentence.brief("by request").detail(format!(
+                "{it} was deleted directly, or along with its owner or its node."
+            ))
+        }
+        Removal::Evicted => sentence
+            .brief("evicted")
+            .detail("The drain asked, and no disruption budget objected."),
         Removal::Taint => sentence.brief("its toleration ran out").detail(format!(
             "{its} node has a NoExecute taint. \
              If the node is dead, nothing can confirm the end, so the pod stays Terminating."
@@ -103,7 +130,10 @@ fn deleted(cluster: &Cluster, subject: Subject, why: Removal) -> Sentence {
             "Scaling down removes the highest ordinals. \
              Their volume claims stay, unless the retention policy says otherwise.",
         ),
-        Removal::NodeBudget { unavailable, allowed } => sentence
+        Removal::NodeBudget {
+            unavailable,
+            allowed,
+        } => sentence
             .brief(format!("{unavailable} unavailable, {allowed} allowed"))
             .detail(format!(
                 "Of the nodes, {} without an available pod, \
@@ -115,7 +145,9 @@ fn deleted(cluster: &Cluster, subject: Subject, why: Removal) -> Sentence {
             "A DaemonSet replaces such pods at once, beyond any budget. \
              That includes pods that are Ready but still inside `minReadySeconds`.",
         ),
-        Removal::SurgeReplaced => sentence.brief("its node has a newer pod").detail("The surge pod beside it has taken over."),
+        Removal::SurgeReplaced => sentence
+            .brief("its node has a newer pod")
+            .detail("The surge pod beside it has taken over."),
         Removal::NodeUnwanted => sentence
             .brief("its node is no longer wanted")
             .detail("The node's labels or taints no longer suit the DaemonSet."),
@@ -137,7 +169,9 @@ fn volume_busy(subject: Subject, claim: u32, holder: &Pod) -> Sentence {
     subject
         .does("can't attach its volume", "can't attach their volume")
         .brief("Multi-Attach error")
-        .detail(format!("`{message}`. A ReadWriteOnce volume serves one node at a time."))
+        .detail(format!(
+            "`{message}`. A ReadWriteOnce volume serves one node at a time."
+        ))
         .tone(Tone::Bad)
         .by("Kubelet")
 }
@@ -148,7 +182,9 @@ fn available(subject: Subject, waited: Millis) -> Sentence {
     subject
         .does("is Available", "are Available")
         .brief("It stayed Ready for minReadySeconds")
-        .detail(format!("{it} stayed Ready for {waited}, so it now counts toward the floor."))
+        .detail(format!(
+            "{it} stayed Ready for {waited}, so it now counts toward the floor."
+        ))
         .by("Kubernetes")
 }
 
@@ -167,7 +203,10 @@ fn marked_not_ready(subject: Subject) -> Sentence {
 fn adopted(subject: Subject, owner: &Set) -> Sentence {
     let name = &owner.name;
     subject
-        .does(&format!("is adopted by {name}"), &format!("are adopted by {name}"))
+        .does(
+            &format!("is adopted by {name}"),
+            &format!("are adopted by {name}"),
+        )
         .brief("the labels match")
         .detail(
             "A pod without an owner that matches a selector \
@@ -180,9 +219,14 @@ fn released(subject: Subject, owner: &Set) -> Sentence {
     let name = &owner.name;
     let it = subject.it();
     subject
-        .does(&format!("is released by {name}"), &format!("are released by {name}"))
+        .does(
+            &format!("is released by {name}"),
+            &format!("are released by {name}"),
+        )
         .brief("the labels no longer match")
-        .detail(format!("{it} runs on without an owner, and its former owner is one pod short."))
+        .detail(format!(
+            "{it} runs on without an owner, and its former owner is one pod short."
+        ))
         .by("Kubernetes")
 }
 

@@ -52,7 +52,9 @@ pub fn cause(fate: Fate, delay: Millis) -> String {
         Fate::Lost(App::Stopping | App::Gone) => &format!(
             "A deleted pod has stopped serving, and {lag}. Nothing makes SIGTERM wait for them."
         ),
-        Fate::Lost(App::Unreachable) => "A pod's node is dead, and Kubernetes takes 50 s to notice.",
+        Fate::Lost(App::Unreachable) => {
+            "A pod's node is dead, and Kubernetes takes 50 s to notice."
+        }
     };
     text.to_owned()
 }
@@ -63,7 +65,9 @@ pub fn client_sees(front: &Front, fate: Fate) -> &'static str {
     match fate {
         Fate::Error => "The client sees the app's own 500.",
         Fate::NoEndpoint if has_proxy => "The client sees 503 Service Unavailable.",
-        Fate::Lost(App::Hung | App::Unreachable) if has_proxy => "The client sees 504 after a long wait.",
+        Fate::Lost(App::Hung | App::Unreachable) if has_proxy => {
+            "The client sees 504 after a long wait."
+        }
         Fate::Lost(App::Hung | App::Unreachable) => "The client's request times out.",
         _ if has_proxy => "The client sees 502 or 503, unless the proxy retries.",
         _ => "The client sees a refused connection.",
@@ -115,7 +119,9 @@ pub(super) fn copies_fail(story: &Story, flow: &Flow, at: Millis, fate: Fate) ->
 
     Sentence::new("The shadow's copies fail")
         .brief(rate)
-        .detail(format!("{cause} The shadow's answers are thrown away, so no user sees this."))
+        .detail(format!(
+            "{cause} The shadow's answers are thrown away, so no user sees this."
+        ))
         .by(front_title(&flow.front))
 }
 
@@ -123,5 +129,9 @@ pub(super) fn copies_fail(story: &Story, flow: &Flow, at: Millis, fate: Fate) ->
 fn rate<'a>(streams: impl Iterator<Item = &'a Stream>, fate: Fate) -> String {
     let alike = streams.filter(|stream| stream.fate == fate);
     let per_second: f64 = alike.map(|stream| stream.per_second).sum();
-    format!("{} a second: {}", grouped(per_second.ceil() as u64), label(fate))
+    format!(
+        "{} a second: {}",
+        grouped(per_second.ceil() as u64),
+        label(fate)
+    )
 }

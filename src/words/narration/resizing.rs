@@ -9,7 +9,9 @@ use crate::model::text::{are, count};
 use crate::model::{Rank, Resize};
 
 pub(super) fn resized(story: &Story, resized: &Resized) -> Sentence {
-    let Resized { version, from, to, .. } = *resized;
+    let Resized {
+        version, from, to, ..
+    } = *resized;
     let name = revision_name(story, version, resized.revision);
     let title = if to <= from {
         format!("{name} shrinks from {from} to {to}")
@@ -30,38 +32,58 @@ pub(super) fn resized(story: &Story, resized: &Resized) -> Sentence {
 fn explained(sentence: Sentence, resized: &Resized) -> Sentence {
     let Resized { from, to, .. } = *resized;
     match resized.why {
-        Resize::SurgeRoom { requested, desired, surge } => {
+        Resize::SurgeRoom {
+            requested,
+            desired,
+            surge,
+        } => {
             let ceiling = desired + surge;
-            let aside = if resized.is_new { "" } else { " Terminating pods don't count." };
-            sentence.brief(format!("{requested} requested, {ceiling} allowed")).detail(format!(
-                "{} requested and {} allowed ({desired} `replicas` + {surge} `maxSurge`), \
+            let aside = if resized.is_new {
+                ""
+            } else {
+                " Terminating pods don't count."
+            };
+            sentence
+                .brief(format!("{requested} requested, {ceiling} allowed"))
+                .detail(format!(
+                    "{} requested and {} allowed ({desired} `replicas` + {surge} `maxSurge`), \
                  so there is room for {} more.{aside}",
-                are(requested),
-                are(ceiling),
-                to - from
-            ))
+                    are(requested),
+                    are(ceiling),
+                    to - from
+                ))
         }
-        Resize::SpareAvailability { available, desired, unavailable } => {
+        Resize::SpareAvailability {
+            available,
+            desired,
+            unavailable,
+        } => {
             let floor = desired - unavailable;
-            sentence.brief(format!("{available} available, {floor} required")).detail(format!(
-                "{} available and {} required \
+            sentence
+                .brief(format!("{available} available, {floor} required"))
+                .detail(format!(
+                    "{} available and {} required \
                  ({desired} `replicas` − {unavailable} `maxUnavailable`), so {} may go.",
-                are(available),
-                are(floor),
-                from - to
-            ))
+                    are(available),
+                    are(floor),
+                    from - to
+                ))
         }
-        Resize::Unhealthy { unhealthy } => sentence.brief(format!("{unhealthy} not available")).detail(format!(
-            "Of its pods, {} not available. \
+        Resize::Unhealthy { unhealthy } => sentence
+            .brief(format!("{unhealthy} not available"))
+            .detail(format!(
+                "Of its pods, {} not available. \
              Removing those costs no availability, so they go first.",
-            are(unhealthy)
-        )),
-        Resize::Proportional { desired, surge } => sentence.brief("proportional scaling").detail(format!(
-            "In mid-rollout, scaling is shared among the ReplicaSets by their size, \
+                are(unhealthy)
+            )),
+        Resize::Proportional { desired, surge } => {
+            sentence.brief("proportional scaling").detail(format!(
+                "In mid-rollout, scaling is shared among the ReplicaSets by their size, \
              old ones included, so that together they ask for {} \
              ({desired} `replicas` + {surge} `maxSurge`).",
-            desired + surge
-        )),
+                desired + surge
+            ))
+        }
         Resize::Alone | Resize::Scaled | Resize::AboveDesired => {
             sentence.brief(format!("replicas is {to}")).detail(format!(
                 "No other ReplicaSet shares the count, so it goes straight to `replicas`: {to}."

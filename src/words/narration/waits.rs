@@ -6,12 +6,19 @@ use crate::model::text::{are, count};
 use crate::model::{SetId, Wait};
 
 pub fn waiting(cluster: &Cluster, workload: SetId, why: Wait) -> Sentence {
-    wait(cluster, why).tone(Tone::Waiting).by_controller_of(&cluster[workload])
+    wait(cluster, why)
+        .tone(Tone::Waiting)
+        .by_controller_of(&cluster[workload])
 }
 
 fn wait(cluster: &Cluster, why: Wait) -> Sentence {
     match why {
-        Wait::Budgets { available, floor, requested, ceiling } => {
+        Wait::Budgets {
+            available,
+            floor,
+            requested,
+            ceiling,
+        } => {
             let old = old_pods(available, floor);
             let new = new_pods(requested, ceiling);
             Sentence::new("Waiting for a new pod to be Available")
@@ -38,9 +45,15 @@ fn wait(cluster: &Cluster, why: Wait) -> Sentence {
                 "{updated} of {desired} pods are updated, \
                  and it stays so until `kubectl rollout resume`."
             )),
-        Wait::Pod { pod, terminating: true } => for_pod(&cluster[pod], "stop")
+        Wait::Pod {
+            pod,
+            terminating: true,
+        } => for_pod(&cluster[pod], "stop")
             .detail("Its replacement takes the same name and volume, so the two never overlap."),
-        Wait::Pod { pod, terminating: false } => for_pod(&cluster[pod], "be Available").detail(
+        Wait::Pod {
+            pod,
+            terminating: false,
+        } => for_pod(&cluster[pod], "be Available").detail(
             "A StatefulSet goes one pod at a time, \
              and does nothing more until this one is available.",
         ),
@@ -58,19 +71,24 @@ fn wait(cluster: &Cluster, why: Wait) -> Sentence {
                  A pod that you delete comes back updated.",
                 are(outdated)
             )),
-        Wait::NodesUnavailable { unavailable, allowed } => Sentence::new("Waiting for a node's pod to be Available")
+        Wait::NodesUnavailable {
+            unavailable,
+            allowed,
+        } => Sentence::new("Waiting for a node's pod to be Available")
             .brief(format!("{unavailable} unavailable, {allowed} allowed"))
             .detail(format!(
                 "No other old pod may go: {} without an available pod, \
                  and `maxUnavailable` allows {allowed}.",
                 count(unavailable, "node")
             )),
-        Wait::NodesSurging { surging, allowed } => Sentence::new("Waiting for a surge pod to be Available")
-            .brief(format!("{surging} surging, {allowed} allowed"))
-            .detail(format!(
-                "{} with a new pod beside the old one, and `maxSurge` allows {allowed}.",
-                count(surging, "node")
-            )),
+        Wait::NodesSurging { surging, allowed } => {
+            Sentence::new("Waiting for a surge pod to be Available")
+                .brief(format!("{surging} surging, {allowed} allowed"))
+                .detail(format!(
+                    "{} with a new pod beside the old one, and `maxSurge` allows {allowed}.",
+                    count(surging, "node")
+                ))
+        }
     }
 }
 

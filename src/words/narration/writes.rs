@@ -17,7 +17,11 @@ pub(super) fn workload(set: &Set, change: &WorkloadChange) -> Sentence {
     match *change {
         WorkloadChange::Created { image } => Sentence::new(format!("You create {kind} {name}"))
             .detail(format!("It asks for pods of `{image}`.")),
-        WorkloadChange::Template { image, cause, result } => {
+        WorkloadChange::Template {
+            image,
+            cause,
+            result,
+        } => {
             Sentence::new(template_title(name, image, cause)).detail(template_detail(cause, result))
         }
         WorkloadChange::Scaled { from, to, by_apply } => {
@@ -39,7 +43,9 @@ pub(super) fn workload(set: &Set, change: &WorkloadChange) -> Sentence {
         WorkloadChange::Settings => {
             Sentence::new(format!("You change {name}, but not its pod template")).detail(NO_ROLLOUT)
         }
-        WorkloadChange::Unchanged => Sentence::new(format!("Nothing changes in {name}")).detail(NO_ROLLOUT),
+        WorkloadChange::Unchanged => {
+            Sentence::new(format!("Nothing changes in {name}")).detail(NO_ROLLOUT)
+        }
         WorkloadChange::Deleted => Sentence::new(format!("You delete {kind} {name}"))
             .detail("The garbage collector deletes everything that it owns."),
         WorkloadChange::Orphaned => {
@@ -88,7 +94,8 @@ fn template_detail(cause: TemplateCause, result: TemplateResult) -> &'static str
 }
 
 pub(super) fn object(object: &Object, change: Change, role: &ObjectRole) -> Sentence {
-    let you = |verb: &str| Sentence::new(format!("You {verb} {} {}", object.kind.name, object.name));
+    let you =
+        |verb: &str| Sentence::new(format!("You {verb} {} {}", object.kind.name, object.name));
     match change {
         Change::Deleted | Change::Orphaned => you("delete").detail("It is gone at once."),
         Change::Created => you("create").detail(consequence(role)),
@@ -112,7 +119,9 @@ fn consequence(role: &ObjectRole) -> String {
             "No rollout starts, because no pod template changed. \
              To make pods read it again, use `kubectl rollout restart`."
         }
-        ObjectRole::CordonedNode => "It is cordoned: its pods stay, and the scheduler adds no more.",
+        ObjectRole::CordonedNode => {
+            "It is cordoned: its pods stay, and the scheduler adds no more."
+        }
         ObjectRole::Node => "The scheduler and every DaemonSet look at it again.",
         ObjectRole::DisruptionBudget => {
             "It restrains evictions, such as a drain's. It does not slow a rollout."
