@@ -1,6 +1,9 @@
 //! Every change that a control, a fix or a lesson can make to a scenario.
 
-use super::{APP, EditError, Focus, Knob, NodeGroup, POD, Scenario, Setting, nodes, retagged};
+use super::{
+    APP, EditError, Focus, Knob, NodeGroup, Nodes, POD, Scenario, Setting, node_group, retagged,
+};
+use crate::api::defaults::GRACE_SECONDS;
 use crate::api::{Amount, Json, StrategyType};
 use crate::kubectl::shell;
 use crate::model::{BehaviourSpec, Fault};
@@ -59,12 +62,7 @@ impl Scenario {
             scenario.apply(focus, edit)?;
         }
 
-        scenario.check().map_err(|(path, cause)| {
-            EditError::Invalid(super::ScenarioError::new(
-                path,
-                super::Mistake::Other(cause),
-            ))
-        })?;
+        scenario.check().map_err(EditError::Invalid)?;
         Ok(scenario)
     }
 
@@ -75,7 +73,7 @@ impl Scenario {
             Edit::Field(path, value) => self.set_field(focus, path, value)?,
             Edit::InBothManifests(edit) => self.apply_to_both(focus, edit)?,
             Edit::Behave(spec) => self.set_behaviour(focus, spec)?,
-            Edit::Nodes(groups) => self.nodes = NodeGroup::write(groups),
+            Edit::Nodes(groups) => self.nodes = Nodes::of(groups),
             Edit::AppendToSetup(lines) => self.setup = joined(&self.setup, lines),
             Edit::PrependToScript(lines) => self.script = joined(lines, &self.script),
             Edit::AppendToScript(lines) => self.script = joined(&self.script, lines),
@@ -106,9 +104,9 @@ impl Scenario {
 
         match setting {
             Setting::Nodes(count) => {
-                let mut groups = NodeGroup::all(&self.nodes);
-                nodes::resize(&mut groups, count);
-                self.nodes = NodeGroup::write(&groups);
+                let mut groups = self.nodes.groups();
+                node_group::resize(&mut groups, count);
+                self.nodes = Nodes::of(&groups);
                 Ok(())
             }
             // In the next manifest alone, this would scale the workload during its rollout.
@@ -153,7 +151,8 @@ impl Scenario {
 
         // The grace period has to outlast the sleep, and leave the app time to stop.
         let grace = format!("{POD}.terminationGracePeriodSeconds");
-        if i64::from(seconds) >= focus.doc(self).at(&grace).as_i64().unwrap_or(30) {
+        let grace_seconds = focus.doc(self).at(&grace).as_i64();
+        if i64::from(seconds) >= grace_seconds.unwrap_or(GRACE_SECONDS.into()) {
             self.set_field(focus, &grace, &seconds.saturating_add(10).into())?;
         }
 

@@ -121,3 +121,9 @@ impl ScenarioError {
         }
     }
 }
+
+impl Expected {
+    pub(super) fn at(self, path: impl Into<String>) -> ScenarioError {
+        ScenarioError::new(path, Mistake::Expected(self))
+    }
+}

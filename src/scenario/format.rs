@@ -1,28 +1,35 @@
 //! The scenario file. `docs/scenarios.md` describes it.
 
-use super::nodes;
-use super::read::{self, Mistake};
+use super::{FileProblem, Mistake, Nodes, ScenarioError, read};
 use crate::api::manifest::{Manifest, Problem};
 use crate::kubectl::{FULL, Toolbox};
-use crate::model::{BehaviourSpec, limits};
+use crate::model::{BehaviourSpec, lenient, limits};
 use crate::traffic::TrafficSpec;
 use crate::yaml;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+/// The newest format of files and links that this release reads, and the one that it writes.
 pub const FORMAT_VERSION: u32 = 1;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+const MOST_REQUESTS_PER_SECOND: u32 = 10_000_000;
+const MOST_ROUTE_DELAY_SECONDS: u32 = 3600;
+const MOST_USER_GROUPS: usize = 16;
+
+/// Read one with [`Scenario::read`] or [`Scenario::from_value`], which also check its limits.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Scenario {
     /// Absent means 1.
     pub format: Option<u32>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub title: String,
-    /// A count, or a list of nodes.
-    pub nodes: Value,
+    pub nodes: Nodes,
+    /// Picks which pods are faulty, and how timings vary.
     pub seed: Option<u32>,
+    /// Behaviour by image, or by `*` for all of them.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub images: BTreeMap<String, BehaviourSpec>,
     /// Behaviour by the file that brings a version in.
@@ -30,138 +37,71 @@ pub struct Scenario {
     pub versions: BTreeMap<String, BehaviourSpec>,
     #[serde(skip_serializing_if = "TrafficSpec::is_default")]
     pub traffic: TrafficSpec,
-    /// What an import took for granted.
+    /// What an import took for granted, each as a line that needs no heading. `None` if it was not imported.
+    #[serde(deserialize_with = "read::optional_texts")]
     pub assumed: Option<Vec<String>>,
+    #[serde(deserialize_with = "read::files")]
     pub files: BTreeMap<String, Rc<Manifest>>,
+    /// Commands that run first and unseen.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub setup: String,
     pub script: String,
     /// Read by `insight::lesson`.
+    #[serde(deserialize_with = "lenient::map")]
     pub lesson: Value,
 }
 
 impl Scenario {
-    /// `name` is for the error.
+    /// Reads a scenario file. `name` is for the error.
     pub fn read(name: &str, text: &str) -> Result<Self, Problem> {
         Self::read_with(name, text, &FULL)
     }
 
     /// As [`Scenario::read`], for a module that must link no more verbs than `toolbox` has.
     pub fn read_with(name: &str, text: &str, toolbox: &'static Toolbox) -> Result<Self, Problem> {
-        let problem = |line, message| Problem {
-            file: name.to_owned(),
-            line,
-            message,
-            hint: None,
-        };
         let mut documents = yaml::documents(text).into_iter();
-        let root = documents
-            .next()
-            .ok_or_else(|| problem(1, "the text is empty".to_owned()))?
-            .root;
-        let root = root.map_err(|error| problem(error.line, error.message))?;
+        let Some(first) = documents.next() else {
+            return Err(FileProblem::Empty.at(name, 1));
+        };
+        let root = first
+            .root
+            .map_err(|error| super::problem::of_syntax(name, &error))?;
         if let Some(second) = documents.next() {
-            return Err(problem(
-                yaml::line_at(text, second.span.start),
-                "a scenario is one YAML document".to_owned(),
-            ));
+            let line = yaml::line_at(text, second.span.start);
+            return Err(FileProblem::SecondDocument.at(name, line));
         }
-        Self::from_value(&root.value())
-            .map(|scenario| scenario.migrated(toolbox))
-            .map_err(|(path, message)| {
-                problem(yaml::line_at(text, root.follow(&path).offset()), message)
-            })
-    }
 
-    pub fn from_value(value: &Value) -> Result<Self, Mistake> {
-        let checked =
-            read::scenario(value).and_then(|scenario| scenario.check().map(|()| scenario));
-        checked.map_err(|(path, cause)| {
-            (
-                path.clone(),
-                if path.is_empty() {
-                    format!("a scenario {cause}")
-                } else {
-                    format!("{path}: {cause}")
-                },
-            )
-        })
-    }
-
-    pub fn check(&self) -> Result<(), Mistake> {
-        nodes::read(&self.nodes)?;
-        for (section, rules) in [("images", &self.images), ("versions", &self.versions)] {
-            if let Some((name, (key, most))) = rules
-                .iter()
-                .find_map(|(name, rule)| Some((name, rule.out_of_range()?)))
-            {
-                return Err((
-                    format!("{section}.{name}.{key}"),
-                    format!("must be from 0 to {most}"),
-                ));
+        match Self::from_value(&root.value()) {
+            Ok(scenario) => Ok(scenario.migrated(toolbox)),
+            Err(error) => {
+                let line = yaml::line_at(text, root.follow(&error.path).offset());
+                Err(FileProblem::Invalid(error).at(name, line))
             }
         }
-        let shares = self.traffic.groups.iter().map(|group| {
-            if group.percent < 0.0 {
-                f64::MAX
-            } else {
-                group.percent
-            }
-        });
-        let lines = |script: &str| script.lines().count() as f64;
-        let numbers = [
-            (
-                "traffic.requestsPerSecond",
-                self.traffic.rate(),
-                10_000_000,
-                "must be from 0 to",
-            ),
-            (
-                "traffic.routeDelaySeconds",
-                self.traffic.route_delay_seconds.unwrap_or(0.0),
-                3600,
-                "must be from 0 to",
-            ),
-            (
-                "traffic.groups",
-                shares.sum(),
-                100,
-                "the percentages must add up to at most",
-            ),
-            (
-                "traffic.groups",
-                self.traffic.groups.len() as f64,
-                16,
-                "the number of groups is over the limit of",
-            ),
-            (
-                "setup",
-                lines(&self.setup),
-                limits::SCRIPT_LINES,
-                "the number of lines is over the limit of",
-            ),
-            (
-                "script",
-                lines(&self.script),
-                limits::SCRIPT_LINES,
-                "the number of lines is over the limit of",
-            ),
-        ];
-        let wrong = numbers
-            .into_iter()
-            .find(|(_, value, most, _)| !(0.0..=*most as f64).contains(value));
-        wrong.map_or(Ok(()), |(path, _, most, rule)| {
-            Err((path.to_owned(), format!("{rule} {most}")))
-        })
     }
 
+    pub fn from_value(value: &Value) -> Result<Self, ScenarioError> {
+        let scenario = read::scenario(value)?;
+        scenario.check()?;
+        Ok(scenario)
+    }
+
+    /// Whether its nodes make sense, and each number is within its limit.
+    pub fn check(&self) -> Result<(), ScenarioError> {
+        self.nodes.check()?;
+        check_behaviours("images", &self.images)?;
+        check_behaviours("versions", &self.versions)?;
+        check_traffic(&self.traffic)?;
+        check_length("setup", &self.setup)?;
+        check_length("script", &self.script)
+    }
+
+    /// As a scenario file.
     pub fn to_text(&self) -> String {
-        yaml::to_text(&Self {
-            format: Some(FORMAT_VERSION),
-            ..self.clone()
-        })
+        yaml::to_text(&self.with_format())
     }
 
+    /// Whatever is stored says its format.
     pub(super) fn with_format(&self) -> Self {
         Self {
             format: Some(FORMAT_VERSION),
@@ -169,6 +109,7 @@ impl Scenario {
         }
     }
 
+    /// A file's text, or nothing if there is no such file.
     pub fn file(&self, name: &str) -> &str {
         self.files.get(name).map_or("", |file| &file.text)
     }
@@ -176,6 +117,52 @@ impl Scenario {
     pub fn set_file(&mut self, name: &str, text: impl Into<String>) {
         self.files.insert(name.to_owned(), Manifest::new(text));
     }
+}
+
+fn check_behaviours(
+    section: &str,
+    rules: &BTreeMap<String, BehaviourSpec>,
+) -> Result<(), ScenarioError> {
+    for (name, rule) in rules {
+        if let Some((key, most)) = rule.out_of_range() {
+            let path = format!("{section}.{name}.{key}");
+            return Err(ScenarioError::new(path, Mistake::OutOfRange { most }));
+        }
+    }
+    Ok(())
+}
+
+fn check_traffic(traffic: &TrafficSpec) -> Result<(), ScenarioError> {
+    let rate = traffic.rate();
+    check_range("traffic.requestsPerSecond", rate, MOST_REQUESTS_PER_SECOND)?;
+    let delay = traffic.route_delay_seconds.unwrap_or(0.0);
+    check_range("traffic.routeDelaySeconds", delay, MOST_ROUTE_DELAY_SECONDS)?;
+
+    let shares = || traffic.groups.iter().map(|group| group.percent);
+    let mistake = if shares().any(|share| share < 0.0) || shares().sum::<f64>() > 100.0 {
+        Mistake::SharesOverWhole
+    } else if traffic.groups.len() > MOST_USER_GROUPS {
+        Mistake::TooManyGroups {
+            most: MOST_USER_GROUPS,
+        }
+    } else {
+        return Ok(());
+    };
+    Err(ScenarioError::new("traffic.groups", mistake))
+}
+
+fn check_range(path: &str, number: f64, most: u32) -> Result<(), ScenarioError> {
+    if !(0.0..=f64::from(most)).contains(&number) {
+        return Err(ScenarioError::new(path, Mistake::OutOfRange { most }));
+    }
+    Ok(())
+}
+
+fn check_length(path: &str, script: &str) -> Result<(), ScenarioError> {
+    if script.lines().count() > limits::SCRIPT_LINES {
+        return Err(ScenarioError::new(path, Mistake::TooManyLines));
+    }
+    Ok(())
 }
 
 impl Serialize for Manifest {

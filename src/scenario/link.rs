@@ -45,9 +45,7 @@ impl Link {
 
         let scenario = content.take_at("scenario");
         let scenario = scenario.ok_or(ContentError::NoScenario)?;
-        let scenario = Scenario::from_value(&scenario).map_err(|(_, cause)| {
-            ContentError::Invalid(super::ScenarioError::new("", super::Mistake::Other(cause)))
-        })?;
+        let scenario = Scenario::from_value(&scenario).map_err(ContentError::Invalid)?;
         Ok(Self {
             scenario: scenario.migrated(&FULL),
             view: content.take_at("view").unwrap_or_default(),

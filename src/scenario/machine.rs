@@ -4,7 +4,7 @@ use crate::cluster::Cluster;
 use crate::controllers;
 use crate::kubectl::shell::{Join, Statement};
 use crate::kubectl::{Call, Env, Output, Toolbox, Watch};
-use crate::model::{Entry, Fact, Millis};
+use crate::model::{Entry, Fact, Millis, limits};
 use crate::sim;
 use std::rc::Rc;
 
@@ -15,6 +15,7 @@ pub struct Machine {
     pub toolbox: &'static Toolbox,
     statements: Rc<Vec<Statement>>,
     next_statement: usize,
+    /// Oldest first. At most one is in the foreground.
     jobs: Vec<Job>,
 }
 
@@ -25,32 +26,67 @@ pub struct Line {
     pub ended: Millis,
     pub out: Output,
     /// It only read, at one instant, so a replay may pass over it.
-    inert: bool,
+    only_read: bool,
 }
 
+/// A statement that has started and not ended.
 #[derive(Clone)]
 struct Job {
     statement: usize,
     next_pipeline: usize,
+    /// The exit code of its last pipeline.
     exit: u8,
+    /// What it waits for. Without one it is ready to go on.
     watch: Option<Watch>,
 }
 
-/// Where a first run puts each line's result, or what a replay knows of them.
-pub enum Lines<'a> {
+/// Whether a script runs for the first time.
+pub(super) enum Pass<'a> {
+    /// Goes on until the cluster has settled, and puts each statement's result here.
     Recording(&'a mut Vec<Line>),
-    Replaying(&'a [Line]),
+    /// Goes no further than `until`, but keeps up endless activity, such as a crash loop, until then.
+    Replaying { lines: &'a [Line], until: Millis },
 }
 
-impl Lines<'_> {
-    fn update(&mut self, index: usize, now: Millis, out: Output) {
+/// Whether the cluster has more to do at this instant.
+#[derive(Clone, Copy, PartialEq)]
+enum Activity {
+    Working,
+    Settled,
+}
+
+impl Pass<'_> {
+    fn start_line(&mut self, now: Millis) {
+        if let Self::Recording(lines) = self {
+            lines.push(Line {
+                started: now,
+                ended: now,
+                out: Output::default(),
+                only_read: true,
+            });
+        }
+    }
+
+    fn add_to_line(&mut self, index: usize, now: Millis, out: Output) {
         if let Self::Recording(lines) = self {
             let line = &mut lines[index];
-            (line.ended, line.inert) = (
-                now,
-                line.inert && !out.acted && !out.skipped && out.watch.is_none(),
-            );
+            line.ended = now;
+            line.only_read &= !out.acted && !out.skipped && out.watch.is_none();
             line.out.absorb(Output { watch: None, ..out });
+        }
+    }
+
+    fn may_skip_line(&self, index: usize) -> bool {
+        match self {
+            Self::Recording(_) => false,
+            Self::Replaying { lines, .. } => lines[index].only_read && lines[index].out.exit == 0,
+        }
+    }
+
+    fn latest_time(&self) -> Millis {
+        match self {
+            Self::Recording(_) => limits::SIMULATED,
+            Self::Replaying { until, .. } => *until,
         }
     }
 }
@@ -67,10 +103,14 @@ impl Machine {
         }
     }
 
+    /// Starts on another script.
     pub(super) fn load(&mut self, statements: Rc<Vec<Statement>>) {
-        (self.statements, self.next_statement, self.jobs) = (statements, 0, Vec::new());
+        self.statements = statements;
+        self.next_statement = 0;
+        self.jobs.clear();
     }
 
+    /// For running a command against the cluster as it is now.
     pub fn call<'a>(&'a mut self, journal: &'a [Entry]) -> Call<'a> {
         Call {
             cluster: &mut self.cluster,
@@ -82,167 +122,195 @@ impl Machine {
         }
     }
 
-    /// Does one unit of work, moving the clock no further than `until`. Gives false when there is none.
-    /// With `beyond_end`, endless activity goes on after the run has settled.
-    pub(super) fn tick(
-        &mut self,
-        journal: &[Entry],
-        lines: &mut Lines,
-        until: Millis,
-        beyond_end: bool,
-    ) -> bool {
+    /// Does one unit of work, and leaves its facts in the cluster's log. Gives false when there is none.
+    pub(super) fn tick(&mut self, journal: &[Entry], pass: &mut Pass) -> bool {
         self.cluster.log.clear();
         self.cluster.tick += 1;
-        let worked = sim::work(&mut self.cluster);
-        let progressed = self.poll(lines, !worked)
-            || worked
-            || self.run_command(journal, lines)
+
+        let activity = if sim::work(&mut self.cluster) {
+            Activity::Working
+        } else {
+            Activity::Settled
+        };
+        // In order of urgency: a command runs only on a settled cluster, and the clock moves last.
+        let progressed = self.poll_watches(pass, activity)
+            || activity == Activity::Working
+            || self.run_command(journal, pass)
             || controllers::tell_waits(&mut self.cluster)
-            || self.advance_clock(lines, until, beyond_end);
-        self.cluster.tick -= u32::from(!progressed);
+            || self.advance_clock(pass);
+
+        if !progressed {
+            self.cluster.tick -= 1;
+        }
         progressed
     }
 
     /// Gives whether a waiting command ended or acted.
-    fn poll(&mut self, lines: &mut Lines, settled: bool) -> bool {
-        let (mut any_ended, facts) = (false, self.cluster.log.len());
+    fn poll_watches(&mut self, pass: &mut Pass, activity: Activity) -> bool {
+        let is_settled = activity == Activity::Settled;
+        let facts_before = self.cluster.log.len();
+        let mut any_ended = false;
+
         for job in &mut self.jobs {
-            let Some(watch) = job.watch.as_mut().filter(|watch| settled || watch.eager) else {
+            let Some(watch) = job.watch.as_mut().filter(|watch| is_settled || watch.eager) else {
                 continue;
             };
-            let mut out = Output {
-                exit: job.exit,
-                ..Output::default()
-            };
-            if watch.poll(&mut self.cluster, &mut out, settled) {
-                (job.watch, any_ended) = (None, true);
+
+            let mut out = silent(job.exit);
+            if watch.poll(&mut self.cluster, &mut out, is_settled) {
+                job.watch = None;
+                any_ended = true;
+                if !self.statements[job.statement].background {
+                    self.env.exit = out.exit;
+                }
             }
             job.exit = out.exit;
-            if job.watch.is_none() && !self.statements[job.statement].background {
-                self.env.exit = out.exit;
-            }
-            lines.update(job.statement, self.cluster.now, out);
+            pass.add_to_line(job.statement, self.cluster.now, out);
         }
-        any_ended || self.cluster.log.len() > facts
+        any_ended || self.cluster.log.len() > facts_before
     }
 
-    fn run_command(&mut self, journal: &[Entry], lines: &mut Lines) -> bool {
-        let (statements, now) = (self.statements.clone(), self.cluster.now);
-        let is_busy = self
-            .jobs
-            .iter()
-            .any(|job| !statements[job.statement].background);
-        let Some(position) = self
-            .jobs
-            .iter()
-            .position(|job| job.watch.is_none())
-            .or_else(|| {
-                statements.get(self.next_statement).filter(|_| !is_busy)?;
-                if let Lines::Recording(lines) = lines {
-                    lines.push(Line {
-                        started: now,
-                        ended: now,
-                        out: Output::default(),
-                        inert: true,
-                    });
-                }
-                self.jobs.push(Job {
-                    statement: self.next_statement,
-                    next_pipeline: 0,
-                    exit: 0,
-                    watch: None,
-                });
-                self.next_statement += 1;
-                Some(self.jobs.len() - 1)
-            })
-        else {
+    /// Runs one pipeline. Gives false if every job waits and no statement can start.
+    fn run_command(&mut self, journal: &[Entry], pass: &mut Pass) -> bool {
+        let ready = self.jobs.iter().position(|job| job.watch.is_none());
+        let Some(position) = ready.or_else(|| self.start_statement(pass)) else {
             return false;
         };
-        let Job {
-            statement: index,
-            next_pipeline,
-            exit,
-            ..
-        } = self.jobs[position];
-        let is_inert = matches!(lines, Lines::Replaying(lines) if lines[index].inert && lines[index].out.exit == 0);
-        let (chain, mut out) = (
-            statements[index].chain.as_deref(),
-            Output {
-                exit,
-                ..Output::default()
-            },
-        );
-        match chain.map(|chain| chain.get(next_pipeline)) {
-            Err(cause) => out.fail(cause),
-            Ok(Some((join, pipeline)))
-                if *join == Join::Always || (*join == Join::OnSuccess) == (exit == 0) =>
-            {
-                if !is_inert {
-                    out = self.call(journal).run(pipeline);
-                }
-            }
-            Ok(_) => {}
-        }
-        if out.edit.take().is_some() {
-            out.fail("a script has no editor: use `kubectl patch` or `kubectl apply`, or type this in the terminal");
-        }
-        out.watch.take_if(|watch| watch.endless);
+        let job = self.jobs[position].clone();
+
+        let out = self.run_pipeline(&job, journal, pass);
         self.env.exit = out.exit;
-        if out.acted && !self.cluster.log.is_empty() || out.skipped || out.exit != 0 && exit == 0 {
-            self.cluster.log.insert(
-                0,
-                Entry {
-                    tick: self.cluster.tick,
-                    at: now,
-                    fact: Fact::Command {
-                        line: index as u32,
-                        intent: out.intent,
-                    },
-                },
-            );
-        }
-        self.jobs[position] = Job {
-            statement: index,
-            next_pipeline: next_pipeline + 1,
-            exit: out.exit,
-            watch: out.watch.clone(),
-        };
-        if out.watch.is_none() && next_pipeline + 1 >= chain.map_or(0, <[_]>::len) {
+        self.record_command(&job, &out);
+
+        let chain = self.statements[job.statement].chain.as_ref();
+        let next_pipeline = job.next_pipeline + 1;
+        if out.watch.is_none() && next_pipeline >= chain.map_or(0, Vec::len) {
             self.jobs.remove(position);
+        } else {
+            self.jobs[position] = Job {
+                statement: job.statement,
+                next_pipeline,
+                exit: out.exit,
+                watch: out.watch.clone(),
+            };
         }
-        lines.update(index, now, out);
+        pass.add_to_line(job.statement, self.cluster.now, out);
         true
     }
 
-    fn advance_clock(&mut self, lines: &mut Lines, until: Millis, beyond_end: bool) -> bool {
-        let for_jobs = self
-            .jobs
-            .iter()
-            .filter_map(|job| job.watch.as_ref()?.next_time())
-            .min();
-        let for_cluster = match for_jobs.is_some() || beyond_end && self.jobs.is_empty() {
-            true => self.cluster.agenda.next_time(),
-            false => sim::next_worthwhile(&mut self.cluster),
+    /// Gives the new job's position, unless the script is over or a foreground job holds it up.
+    fn start_statement(&mut self, pass: &mut Pass) -> Option<usize> {
+        let is_in_foreground = |job: &Job| !self.statements[job.statement].background;
+        if self.next_statement == self.statements.len() || self.jobs.iter().any(is_in_foreground) {
+            return None;
+        }
+
+        pass.start_line(self.cluster.now);
+        self.jobs.push(Job {
+            statement: self.next_statement,
+            next_pipeline: 0,
+            exit: 0,
+            watch: None,
+        });
+        self.next_statement += 1;
+        Some(self.jobs.len() - 1)
+    }
+
+    fn run_pipeline(&mut self, job: &Job, journal: &[Entry], pass: &Pass) -> Output {
+        let statements = self.statements.clone();
+        let mut out = silent(job.exit);
+        match &statements[job.statement].chain {
+            Err(cause) => out.fail(cause),
+            Ok(chain) => {
+                if let Some((join, pipeline)) = chain.get(job.next_pipeline)
+                    && runs_after(*join, job.exit)
+                    && !pass.may_skip_line(job.statement)
+                {
+                    out = self.call(journal).run(pipeline);
+                }
+            }
+        }
+
+        if out.edit.take().is_some() {
+            out.fail(
+                "a script has no editor: use `kubectl patch` or `kubectl apply`, \
+                 or type this in the terminal",
+            );
+        }
+        // A script can't press Ctrl-C, so it does not wait for a `--watch`.
+        out.watch.take_if(|watch| watch.endless);
+        out
+    }
+
+    /// Puts a command that mattered into the log, ahead of the facts that it caused.
+    fn record_command(&mut self, job: &Job, out: &Output) {
+        let changed_something = out.acted && !self.cluster.log.is_empty();
+        let newly_failed = out.exit != 0 && job.exit == 0;
+        if !changed_something && !out.skipped && !newly_failed {
+            return;
+        }
+
+        let entry = Entry {
+            tick: self.cluster.tick,
+            at: self.cluster.now,
+            fact: Fact::Command {
+                line: job.statement as u32,
+                intent: out.intent,
+            },
         };
+        self.cluster.log.insert(0, entry);
+    }
+
+    fn advance_clock(&mut self, pass: &mut Pass) -> bool {
+        let watches = self.jobs.iter().filter_map(|job| job.watch.as_ref());
+        let for_jobs = watches.filter_map(Watch::next_time).min();
+
+        // Endless activity counts only while somebody is there to see it.
+        let replays_past_script = matches!(pass, Pass::Replaying { .. }) && self.jobs.is_empty();
+        let for_cluster = if for_jobs.is_some() || replays_past_script {
+            self.cluster.agenda.next_time()
+        } else {
+            sim::next_worthwhile(&mut self.cluster)
+        };
+
         match for_jobs.into_iter().chain(for_cluster).min() {
-            Some(next) if next > until => false,
+            Some(next) if next > pass.latest_time() => false,
             Some(next) => {
+                debug_assert!(next >= self.cluster.now, "time runs forward");
                 self.cluster.now = next;
                 true
             }
-            None => self.abandon_job(lines),
+            None => self.abandon_job(pass),
         }
     }
 
     /// A command that waits for a cluster that has settled would wait for ever.
-    fn abandon_job(&mut self, lines: &mut Lines) -> bool {
+    fn abandon_job(&mut self, pass: &mut Pass) -> bool {
         let Some(job) = self.jobs.last_mut() else {
             return false;
         };
+
         let mut out = Output::default();
         out.fail("this command would wait for ever, so the script goes on without it");
-        (job.watch, job.exit) = (None, out.exit);
-        lines.update(job.statement, self.cluster.now, out);
+        job.watch = None;
+        job.exit = out.exit;
+        pass.add_to_line(job.statement, self.cluster.now, out);
         true
+    }
+}
+
+/// An output that only passes on an exit code.
+fn silent(exit: u8) -> Output {
+    Output {
+        exit,
+        ..Output::default()
+    }
+}
+
+fn runs_after(join: Join, exit: u8) -> bool {
+    match join {
+        Join::Always => true,
+        Join::OnSuccess => exit == 0,
+        Join::OnFailure => exit != 0,
     }
 }

@@ -1,6 +1,7 @@
 //! A scenario is the only state: manifests, behaviour and a script. A run is a pure function of it.
 
 pub mod catalogue;
+mod checkpoints;
 mod edit;
 mod error;
 mod focus;
@@ -10,9 +11,12 @@ pub mod import;
 mod link;
 mod machine;
 mod migrate;
+mod node_group;
 mod nodes;
+mod pod_words;
+mod problem;
 mod read;
-mod remarks;
+mod reader;
 mod run;
 mod script;
 pub mod secrets;
@@ -29,6 +33,9 @@ pub use format::{FORMAT_VERSION, Scenario};
 pub use image::retagged;
 pub use link::Link;
 pub use machine::{Line, Machine};
-pub use nodes::NodeGroup;
-pub use run::{Point, Run};
+pub use node_group::NodeGroup;
+pub use nodes::{NodeSpec, Nodes};
+pub use problem::{FileProblem, Hint};
+pub use run::{Point, Run, SetupLine};
 pub use setting::{Knob, Setting};
+pub use shell_export::PrivateValues;

@@ -1,237 +1,211 @@
 //! The `nodes` key of a scenario.
 
-use crate::api::json::{from_labels, object, plain};
-use crate::api::placement::{HOSTNAME, Taint};
+use super::node_group::DEFAULT_NAME;
+use super::{Expected, Mistake, NodeGroup, ScenarioError};
+use crate::api::json::plain;
+use crate::api::placement::Taint;
 use crate::api::selector::is_dns_subdomain;
 use crate::api::{Json, Resources, quantity};
-use crate::cluster::Cluster;
-use crate::model::{Labels, limits};
+use crate::model::limits;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
 const DEFAULT_COUNT: u32 = 3;
-const KEYS: [&str; 8] = [
-    "name",
-    "count",
-    "cpu",
-    "memory",
-    "pods",
-    "resources",
-    "labels",
-    "taints",
-];
+const TAINT_EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 
-/// One node, or with a count, that many alike: `node-1`, `node-2`, and so on.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct NodeGroup {
-    pub name: String,
-    pub count: Option<u32>,
-    pub size: Resources,
-    pub labels: Labels,
-    pub taints: Vec<Taint>,
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Nodes {
+    /// The key is absent.
+    #[default]
+    Default,
+    Count(u32),
+    List(Vec<NodeSpec>),
 }
 
-impl NodeGroup {
-    pub fn plain(count: u32) -> Self {
-        Self {
-            name: "node".to_owned(),
-            count: Some(count),
-            ..Self::default()
-        }
-    }
-
-    pub fn all(nodes: &Value) -> Vec<Self> {
-        read(nodes).unwrap_or_default()
-    }
-
-    pub fn total(groups: &[Self]) -> u32 {
-        groups.iter().map(|group| group.count.unwrap_or(1)).sum()
-    }
-
-    pub fn write(groups: &[Self]) -> Value {
-        if let [only] = groups
-            && *only == Self::plain(only.count.unwrap_or(1))
-        {
-            return only.count.into();
-        }
-        groups.iter().map(Self::value).collect()
-    }
-
-    fn value(&self) -> Value {
-        let taints: Vec<String> = self.taints.iter().map(Taint::to_string).collect();
-        let mut value = object([
-            ("name", self.name.as_str().into()),
-            ("count", self.count.into()),
-            ("labels", from_labels(&self.labels)),
-            (
-                "taints",
-                Some(taints).filter(|taints| !taints.is_empty()).into(),
-            ),
-        ]);
-        for (name, amount) in self.size.iter() {
-            value.put_key(
-                if KEYS.contains(&name.as_str()) {
-                    ""
-                } else {
-                    "resources"
-                },
-                name,
-                quantity::of(name, *amount),
-            );
-        }
-        value
-    }
+/// A [`NodeGroup`] as a scenario writes it. Quantities keep their spelling, as numbers or as text.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct NodeSpec {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cpu: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    memory: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pods: Option<Value>,
+    #[serde(deserialize_with = "map_or_nothing")]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    resources: BTreeMap<String, Value>,
+    #[serde(deserialize_with = "map_or_nothing")]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    labels: BTreeMap<String, Value>,
+    #[serde(deserialize_with = "texts_or_nothing")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    taints: Vec<String>,
 }
 
-/// The error is a path and a message.
-pub fn read(nodes: &Value) -> Result<Vec<NodeGroup>, (String, String)> {
-    let groups = match nodes {
-        Value::Null => vec![NodeGroup::plain(DEFAULT_COUNT)],
-        Value::Array(items) => {
-            let read = |(index, item)| {
-                group(item).map_err(|(key, cause)| (format!("nodes[{index}].{key}"), cause))
-            };
-            items
-                .iter()
-                .enumerate()
-                .map(read)
-                .collect::<Result<_, _>>()?
-        }
-        count if count.is_u64() => vec![NodeGroup::plain(count.number(""))],
-        _ => {
-            return Err((
-                "nodes".to_owned(),
-                "must be a count, or a list of nodes".to_owned(),
-            ));
-        }
-    };
-    if groups
-        .iter()
-        .map(|group| u64::from(group.count.unwrap_or(1)))
-        .sum::<u64>()
-        > limits::NODES as u64
-    {
-        return Err((
-            "nodes".to_owned(),
-            format!("over the limit of {} nodes", limits::NODES),
-        ));
-    }
-    Ok(groups)
-}
-
-fn group(item: &Value) -> Result<NodeGroup, (String, String)> {
-    let wrong = |key: &str, cause: &str| (key.to_owned(), cause.to_owned());
-    if let Some((key, _)) = item
-        .entries("")
-        .into_iter()
-        .find(|(key, _)| !KEYS.contains(&key.as_str()))
-    {
-        return Err(wrong(
-            key,
-            &format!("unknown key; expected one of {}", KEYS.join(", ")),
-        ));
-    } else if !item.is_object() || item.has("name") && !is_dns_subdomain(item.text("name")) {
-        return Err(wrong(
-            "name",
-            "a node is a map, with a name in lower-case letters, digits and dashes",
-        ));
-    } else if item.has("count") && !item["count"].is_u64() {
-        return Err(wrong("count", "must be a whole number"));
-    }
-    let mut size = Resources::default();
-    let listed = ["cpu", "memory", "pods"]
-        .into_iter()
-        .filter_map(|key| Some((key, item.get(key)?)));
-    for (key, amount) in listed.chain(
-        item.entries("resources")
-            .into_iter()
-            .map(|(key, amount)| (key.as_str(), amount)),
-    ) {
-        let amount = quantity::parse(&plain(amount)).filter(|amount| *amount >= 0);
-        size.insert(
-            key.to_owned(),
-            amount.ok_or_else(|| wrong(key, "must be a quantity, such as 2, 500m or 4Gi"))?,
-        );
-    }
-    let taints: Vec<Taint> = item
-        .texts("taints")
-        .iter()
-        .map(|taint| Taint::parse(taint))
-        .collect();
-    if taints.iter().any(|taint| {
-        !["NoSchedule", "PreferNoSchedule", "NoExecute"].contains(&taint.effect.as_str())
-    }) {
-        return Err(wrong(
-            "taints",
-            "write each as key=value:NoSchedule, or with PreferNoSchedule or NoExecute",
-        ));
-    }
-    Ok(NodeGroup {
-        name: item["name"].as_str().unwrap_or("node").to_owned(),
-        count: (item.has("count") || !item.has("name")).then(|| {
-            if item.has("count") {
-                item.number("count")
-            } else {
-                1
+impl Nodes {
+    /// The shortest way to write these groups.
+    pub fn of(groups: &[NodeGroup]) -> Self {
+        match groups {
+            [only] if *only == NodeGroup::plain(only.node_count()) => {
+                Self::Count(only.node_count())
             }
-        }),
-        size,
-        labels: item.labels("labels"),
-        taints,
-    })
+            _ => Self::List(groups.iter().map(NodeSpec::of).collect()),
+        }
+    }
+
+    /// Empty if the scenario would not pass its check.
+    pub fn groups(&self) -> Vec<NodeGroup> {
+        self.read().unwrap_or_default()
+    }
+
+    /// How many nodes there are.
+    pub fn total(&self) -> u32 {
+        NodeGroup::total(&self.groups())
+    }
+
+    pub(super) fn check(&self) -> Result<(), ScenarioError> {
+        self.read().and(Ok(()))
+    }
+
+    fn read(&self) -> Result<Vec<NodeGroup>, ScenarioError> {
+        let groups = match self {
+            Self::Default => vec![NodeGroup::plain(DEFAULT_COUNT)],
+            Self::Count(count) => vec![NodeGroup::plain(*count)],
+            Self::List(specs) => {
+                let groups = specs.iter().enumerate();
+                let groups = groups.map(|(index, spec)| spec.group(index));
+                groups.collect::<Result<_, _>>()?
+            }
+        };
+
+        if NodeGroup::total(&groups) as usize > limits::NODES {
+            return Err(ScenarioError::new("nodes", Mistake::TooManyNodes));
+        }
+        Ok(groups)
+    }
 }
 
-pub fn create(cluster: &mut Cluster, nodes: &Value) {
-    for group in NodeGroup::all(nodes) {
-        let size = Rc::new(group.size);
-        for _ in 0..group.count.unwrap_or(1) {
-            // Numbers run on across groups, so that no name is used twice.
-            let is_taken = group.count.is_some() || cluster.node_named(&group.name).is_some();
-            let name = if is_taken {
-                format!("{}-{}", group.name, cluster.nodes.len() + 1)
-            } else {
-                group.name.clone()
-            };
-            let own = [
-                (HOSTNAME.to_owned(), name.clone()),
-                ("kubernetes.io/os".to_owned(), "linux".to_owned()),
-            ];
-            cluster.add_node(
-                &name,
-                own.into_iter().chain((*group.labels).clone()).collect(),
-                size.clone(),
-                group.taints.clone(),
-            );
+impl NodeSpec {
+    fn of(group: &NodeGroup) -> Self {
+        let mut resources = BTreeMap::new();
+        for (name, amount) in group.size.iter() {
+            resources.insert(name.clone(), quantity::of(name, *amount).into());
         }
+
+        let labels = group.labels.iter();
+        let labels = labels.map(|(key, value)| (key.clone(), value.as_str().into()));
+        Self {
+            name: Some(group.name.clone()),
+            count: group.count,
+            cpu: resources.remove("cpu"),
+            memory: resources.remove("memory"),
+            pods: resources.remove("pods"),
+            resources,
+            labels: labels.collect(),
+            taints: group.taints.iter().map(Taint::to_string).collect(),
+        }
+    }
+
+    /// `index` is its place in the list, for the error.
+    fn group(&self, index: usize) -> Result<NodeGroup, ScenarioError> {
+        let name = self.name.as_deref().unwrap_or(DEFAULT_NAME);
+        if !is_dns_subdomain(name) {
+            return Err(Expected::NodeName.at(format!("nodes[{index}].name")));
+        }
+
+        let size = self.size(index)?;
+
+        let taints: Vec<Taint> = self.taints.iter().map(|text| Taint::parse(text)).collect();
+        let has_effect = |taint: &Taint| TAINT_EFFECTS.contains(&taint.effect.as_str());
+        if !taints.iter().all(has_effect) {
+            return Err(Expected::Taints.at(format!("nodes[{index}].taints")));
+        }
+
+        let labels = self.labels.iter();
+        let labels = labels.map(|(key, value)| (key.clone(), plain(value)));
+        Ok(NodeGroup {
+            name: name.to_owned(),
+            // Without a name of its own, even a single node is numbered.
+            count: self.count.or(self.name.is_none().then_some(1)),
+            size,
+            labels: labels.collect(),
+            taints,
+        })
+    }
+
+    fn size(&self, index: usize) -> Result<Resources, ScenarioError> {
+        let amount = |path: &str, written: &Value| {
+            quantity::parse(&plain(written))
+                .filter(|amount| *amount >= 0)
+                .ok_or_else(|| Expected::Quantity.at(format!("nodes[{index}].{path}")))
+        };
+
+        let mut size = Resources::default();
+        for (name, written) in [
+            ("cpu", &self.cpu),
+            ("memory", &self.memory),
+            ("pods", &self.pods),
+        ] {
+            if let Some(written) = written {
+                size.insert(name.to_owned(), amount(name, written)?);
+            }
+        }
+        for (name, written) in &self.resources {
+            size.insert(name.clone(), amount(&format!("resources.{name}"), written)?);
+        }
+        Ok(size)
     }
 }
-/// Grows or shrinks the last groups first, keeping groups of equal size in balance.
-pub fn resize(groups: &mut Vec<NodeGroup>, wanted: u32) {
-    if groups.is_empty() {
-        groups.push(NodeGroup::plain(0));
+
+/// By hand, since an untagged enum would lose the path and the cause of a mistake in the list.
+impl<'de> Deserialize<'de> for Nodes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(NodesVisitor)
     }
-    let size = |group: &NodeGroup| group.count.unwrap_or(1);
-    let total = NodeGroup::total(groups);
-    for _ in 0..total.abs_diff(wanted.min(crate::model::limits::NODES as u32 + 1)) {
-        let group = if wanted > total {
-            groups.iter_mut().min_by_key(|group| size(group))
-        } else {
-            groups.iter_mut().max_by_key(|group| size(group))
-        };
-        if let Some(group) = group {
-            let name = if group.count.is_none() {
-                "node".to_owned()
-            } else {
-                group.name.clone()
-            };
-            (group.count, group.name) = (
-                Some(if wanted > total {
-                    size(group) + 1
-                } else {
-                    size(group) - 1
-                }),
-                name,
-            );
-        }
+}
+
+struct NodesVisitor;
+
+impl<'de> Visitor<'de> for NodesVisitor {
+    type Value = Nodes;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("a count or a list")
     }
+
+    fn visit_unit<E>(self) -> Result<Nodes, E> {
+        Ok(Nodes::Default)
+    }
+
+    fn visit_u64<E>(self, count: u64) -> Result<Nodes, E> {
+        Ok(Nodes::Count(count.try_into().unwrap_or(u32::MAX)))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Nodes, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Nodes::List)
+    }
+}
+
+/// Format 1 ignores anything but a map here.
+fn map_or_nothing<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, Value>, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::Object(map) => Ok(map.into_iter().collect()),
+        _ => Ok(BTreeMap::new()),
+    }
+}
+
+/// Format 1 ignores anything but a list here.
+fn texts_or_nothing<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    Ok(Value::deserialize(deserializer)?.texts(""))
 }

@@ -1,35 +1,45 @@
 //! Running a scenario to its end, and going back to any point of it.
 
-use super::machine::{Line, Lines, Machine};
-use super::{Cut, Scenario, nodes};
+use super::checkpoints::Checkpoints;
+use super::machine::{Line, Machine, Pass};
+use super::{Cut, Scenario};
 use crate::api::manifest::Problem;
 use crate::cluster::{Behaviours, Cluster};
 use crate::kubectl::shell::{self, Statement};
-use crate::kubectl::{Env, Toolbox};
+use crate::kubectl::{Env, Output, Toolbox};
 use crate::model::{Entry, Millis, SECOND, limits};
 use std::rc::Rc;
 
-/// Each checkpoint keeps its own copy of the pods that change after it, so a large cluster gets fewer.
-fn most_checkpoints(cluster: &Cluster) -> usize {
-    (60_000 / (1 + cluster.pods.len() + 8 * cluster.sets.len())).clamp(4, 24)
-}
+const MOST_PROBLEMS: usize = 100;
 
 pub struct Run {
     pub scenario: Rc<Scenario>,
-    /// Setup's facts too. Their times count from the cluster's birth; `origin` is what people see as 0 s.
+    /// Setup's facts too. Their times count from the cluster's birth.
     pub journal: Vec<Entry>,
+    /// The time that people see as 0 s.
     pub origin: Millis,
     /// Where the script's facts begin.
     pub first_entry: usize,
+    pub setup_lines: Vec<SetupLine>,
+    // SHIM: use Run::setup_lines
     pub setup: Vec<(Statement, Line)>,
+    /// The script's statements.
     pub statements: Rc<Vec<Statement>>,
+    /// What each of those did. There are fewer if the run was cut.
     pub lines: Vec<Line>,
     /// The limit that ended the run early, if one did.
     pub cut_by: Option<Cut>,
     // SHIM: use Run::cut_by
     pub cut: Option<String>,
+    /// The machine at the end.
     pub last: Machine,
     checkpoints: Vec<Machine>,
+}
+
+/// A statement of setup, and what it did.
+pub struct SetupLine {
+    pub statement: Statement,
+    pub line: Line,
 }
 
 /// A place in a run: no later than a tick, and no later than a time.
@@ -49,104 +59,146 @@ impl Point {
     }
 }
 
-impl Run {
-    pub fn new(scenario: impl Into<Rc<Scenario>>, toolbox: &'static Toolbox) -> Self {
-        let scenario: Rc<Scenario> = scenario.into();
-        let behaviours = Behaviours {
+/// A run in the making.
+struct Recorder {
+    machine: Machine,
+    journal: Vec<Entry>,
+    cut: Option<Cut>,
+}
+
+impl Recorder {
+    fn new(scenario: &Scenario, toolbox: &'static Toolbox) -> Self {
+        let mut cluster = Cluster::new(Rc::new(Behaviours {
             seed: scenario.seed.unwrap_or(0).into(),
             by_image: scenario.images.clone(),
             by_file: scenario.versions.clone(),
-        };
-        let mut cluster = Cluster::new(Rc::new(behaviours));
-        nodes::create(&mut cluster, &scenario.nodes);
+        }));
+        for group in scenario.nodes.groups() {
+            group.add_to(&mut cluster);
+        }
+
         let env = Env {
             files: scenario.files.clone(),
             ..Env::default()
         };
-        let (last, journal) = (Machine::new(cluster, env, toolbox), Vec::new());
-        let (setup, statements, lines) = (Vec::new(), Rc::default(), Vec::new());
-        let mut run = Self {
+        Self {
+            machine: Machine::new(cluster, env, toolbox),
+            journal: Vec::new(),
+            cut: None,
+        }
+    }
+
+    /// Runs setup, and then waits for the routes to catch up and for a whole second.
+    fn set_up(&mut self, scenario: &Scenario) -> Vec<SetupLine> {
+        if scenario.setup.trim().is_empty() {
+            return Vec::new();
+        }
+        let statements = self.load(&scenario.setup);
+        let lines = self.play(&statements, None);
+
+        let now = self.machine.cluster.now;
+        let origin = (now + scenario.traffic.delay()).next_multiple_of(SECOND);
+        let wait = self.load(&format!("sleep {}ms", origin - now));
+        self.play(&wait, None);
+
+        let pairs = statements.iter().cloned().zip(lines);
+        pairs
+            .map(|(statement, line)| SetupLine { statement, line })
+            .collect()
+    }
+
+    fn load(&mut self, script: &str) -> Rc<Vec<Statement>> {
+        let statements = Rc::new(shell::parse(script));
+        self.machine.load(statements.clone());
+        statements
+    }
+
+    /// Runs the loaded statements until the cluster settles or a limit is reached.
+    fn play(
+        &mut self,
+        statements: &[Statement],
+        mut checkpoints: Option<&mut Checkpoints>,
+    ) -> Vec<Line> {
+        let mut lines = Vec::new();
+        let mut printed_bytes = 0;
+        let mut counted_lines = 0;
+
+        while self.cut.is_none() && self.tick(&mut lines) {
+            if let Some(checkpoints) = &mut checkpoints {
+                checkpoints.offer(&self.machine);
+            }
+            // The last line may still be printing.
+            while counted_lines + 1 < lines.len() {
+                printed_bytes += lines[counted_lines].out.stdout.len();
+                counted_lines += 1;
+            }
+            self.cut = self.limit_passed(printed_bytes);
+        }
+
+        let is_unfinished =
+            self.machine.cluster.agenda.is_awaiting() || lines.len() < statements.len();
+        if self.cut.is_none() && is_unfinished {
+            self.cut = Some(Cut::SimulatedTime);
+        }
+        lines
+    }
+
+    fn tick(&mut self, lines: &mut Vec<Line>) -> bool {
+        let mut pass = Pass::Recording(lines);
+        let progressed = self.machine.tick(&self.journal, &mut pass);
+        if progressed {
+            self.journal.append(&mut self.machine.cluster.log);
+        }
+        progressed
+    }
+
+    fn limit_passed(&self, printed_bytes: usize) -> Option<Cut> {
+        if self.journal.len() > limits::FACTS {
+            Some(Cut::Facts)
+        } else if self.machine.cluster.tick > limits::TICKS {
+            Some(Cut::Ticks)
+        } else if printed_bytes > limits::OUTPUT_BYTES {
+            Some(Cut::OutputBytes)
+        } else {
+            None
+        }
+    }
+}
+
+impl Run {
+    /// Runs setup and then the script, to the end.
+    pub fn new(scenario: impl Into<Rc<Scenario>>, toolbox: &'static Toolbox) -> Self {
+        let scenario: Rc<Scenario> = scenario.into();
+        let mut recorder = Recorder::new(&scenario, toolbox);
+        let setup_lines = recorder.set_up(&scenario);
+        let origin = recorder.machine.cluster.now;
+        let first_entry = recorder.journal.len();
+
+        let statements = recorder.load(&scenario.script);
+        let mut checkpoints = Checkpoints::starting_with(&recorder.machine);
+        let lines = recorder.play(&statements, Some(&mut checkpoints));
+        recorder.journal.shrink_to_fit();
+
+        Self {
             scenario,
-            journal,
-            origin: 0,
-            first_entry: 0,
-            setup,
+            journal: recorder.journal,
+            origin,
+            first_entry,
+            setup: setup_lines
+                .iter()
+                .map(|one| (one.statement.clone(), one.line.clone()))
+                .collect(),
+            setup_lines,
             statements,
             lines,
-            cut: None,
-            cut_by: None,
-            last,
-            checkpoints: Vec::new(),
-        };
-        if !run.scenario.setup.trim().is_empty() {
-            run.set_up();
-        }
-        (run.origin, run.first_entry) = (run.last.cluster.now, run.journal.len());
-        run.play(&run.scenario.clone().script, true);
-        run.cut = run.cut_by.map(|cut| cut.to_string());
-        run.journal.shrink_to_fit();
-        run
-    }
-
-    fn set_up(&mut self) {
-        self.play(&self.scenario.clone().setup, false);
-        // Then the routes catch up.
-        let (now, delay) = (self.last.cluster.now, self.scenario.traffic.delay());
-        self.setup = self
-            .statements
-            .iter()
-            .cloned()
-            .zip(std::mem::take(&mut self.lines))
-            .collect();
-        self.play(
-            &format!("sleep {}ms", (now + delay).next_multiple_of(SECOND) - now),
-            false,
-        );
-        self.lines.clear();
-    }
-
-    fn play(&mut self, script: &str, keeps_checkpoints: bool) {
-        self.statements = Rc::new(shell::parse(script));
-        self.last.load(self.statements.clone());
-        let (mut interval, mut due, mut printed, mut counted) = (512, self.last.cluster.tick, 0, 0);
-        loop {
-            if keeps_checkpoints && self.last.cluster.tick >= due {
-                if self.checkpoints.len() >= most_checkpoints(&self.last.cluster) {
-                    let mut keep = false;
-                    self.checkpoints.retain(|_| (keep = !keep, keep).1);
-                    interval *= 2;
-                }
-                self.checkpoints.push(self.last.clone());
-                due += interval;
-            }
-            if self.cut_by.is_some()
-                || !self.last.tick(
-                    &self.journal,
-                    &mut Lines::Recording(&mut self.lines),
-                    limits::SIMULATED,
-                    false,
-                )
-            {
-                break;
-            }
-            self.journal.append(&mut self.last.cluster.log);
-            while counted + 1 < self.lines.len() {
-                (printed, counted) = (printed + self.lines[counted].out.stdout.len(), counted + 1);
-            }
-            self.cut_by = match () {
-                _ if self.journal.len() > limits::FACTS => Some(Cut::Facts),
-                _ if self.last.cluster.tick > limits::TICKS => Some(Cut::Ticks),
-                _ if printed > limits::OUTPUT_BYTES => Some(Cut::OutputBytes),
-                _ => None,
-            };
-        }
-        if self.cut_by.is_none()
-            && (self.last.cluster.agenda.is_awaiting() || self.lines.len() < self.statements.len())
-        {
-            self.cut_by = Some(Cut::SimulatedTime);
+            cut_by: recorder.cut,
+            cut: recorder.cut.map(|cut| cut.to_string()),
+            last: recorder.machine,
+            checkpoints: checkpoints.machines,
         }
     }
 
+    /// The cluster at the end.
     pub fn cluster(&self) -> &Cluster {
         &self.last.cluster
     }
@@ -170,13 +222,10 @@ impl Run {
         let is_before = |machine: &&Machine| {
             machine.cluster.tick <= point.tick && machine.cluster.now <= point.time
         };
-        let from = self
-            .checkpoints
-            .iter()
-            .chain(near)
-            .filter(is_before)
-            .max_by_key(|machine| machine.cluster.tick);
-        let mut machine = from.unwrap_or(self.start()).clone();
+        let earlier = self.checkpoints.iter().chain(near).filter(is_before);
+        let closest = earlier.max_by_key(|machine| machine.cluster.tick);
+
+        let mut machine = closest.unwrap_or(self.start()).clone();
         self.advance(&mut machine, point, &mut |_| true);
         machine
     }
@@ -188,44 +237,50 @@ impl Run {
         point: Point,
         each: &mut dyn FnMut(&mut Machine) -> bool,
     ) {
-        let last_tick = if self.cut_by.is_some() {
-            point.tick.min(self.last.cluster.tick)
-        } else {
-            point.tick
+        let last_tick = match self.cut_by {
+            Some(_) => point.tick.min(self.last.cluster.tick),
+            None => point.tick,
         };
-        while machine.cluster.tick < last_tick
-            && machine.tick(
-                &self.journal,
-                &mut Lines::Replaying(&self.lines),
-                point.time,
-                true,
-            )
-            && each(machine)
-        {}
+        let mut pass = Pass::Replaying {
+            lines: &self.lines,
+            until: point.time,
+        };
+
+        while machine.cluster.tick < last_tick && machine.tick(&self.journal, &mut pass) {
+            if !each(machine) {
+                break;
+            }
+        }
         machine.cluster.log.clear();
     }
 
-    fn outputs(&self) -> impl Iterator<Item = &crate::kubectl::Output> {
-        self.setup
-            .iter()
-            .map(|(_, line)| line)
-            .chain(&self.lines)
-            .map(|line| &line.out)
+    /// What each statement of setup and of the script did.
+    pub fn all_lines(&self) -> impl Iterator<Item = &Line> {
+        let of_setup = self.setup_lines.iter().map(|setup| &setup.line);
+        of_setup.chain(&self.lines)
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = &Output> {
+        self.all_lines().map(|line| &line.out)
     }
 
     /// What is wrong in the files that the run applied.
     pub fn problems(&self) -> Vec<Problem> {
-        let mut all: Vec<Problem> = Vec::new();
+        let mut problems = Vec::new();
         for problem in self.outputs().flat_map(|out| &out.problems) {
-            all.extend((all.len() < 100 && !all.contains(problem)).then(|| problem.clone()));
+            if problems.len() < MOST_PROBLEMS && !problems.contains(problem) {
+                problems.push(problem.clone());
+            }
         }
-        all
+        problems
     }
 
+    /// A run that was cut counts as failed too.
     pub fn any_line_failed(&self) -> bool {
         self.cut_by.is_some() || self.outputs().any(|out| out.exit != 0)
     }
 
+    /// Whether a line used a verb that the run's toolbox lacks.
     pub fn needs_full_toolbox(&self) -> bool {
         self.outputs().any(|out| out.needs_full_toolbox)
     }

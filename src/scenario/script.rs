@@ -1,31 +1,65 @@
-//! Adding a line to a script at a moment of its run, without moving any other line.
+//! Reading which files a script uses, and adding a line at a moment of its run without moving any other.
 
 use super::{Run, Scenario};
-use crate::cluster::Cluster;
-use crate::kubectl::shell;
-use crate::model::{Millis, PodId, time::decimal_seconds};
+use crate::kubectl::shell::{self, Command, Dialect, Part, Redirect, Statement, Word, Writer};
+use crate::model::{Millis, time::decimal_seconds};
+
+impl Scenario {
+    /// The files that a script's commands name, in its order.
+    pub fn files_named_in(&self, script: &str) -> Vec<String> {
+        let mut names = Vec::new();
+        for statement in shell::parse(script) {
+            for command in commands(&statement) {
+                self.add_files_of_command(command, &mut names);
+            }
+        }
+        names
+    }
+
+    fn add_files_of_command(&self, command: &Command, names: &mut Vec<String>) {
+        let targets = command
+            .redirects
+            .iter()
+            .filter(|(redirect, _)| *redirect != Redirect::Here)
+            .map(|(_, target)| target);
+
+        for part in command.words.iter().chain(targets).flatten() {
+            match part {
+                Part::Text(text) => self.add_files_of_word(text, names),
+                Part::Output { pipeline, .. } => {
+                    for inner in pipeline {
+                        self.add_files_of_command(inner, names);
+                    }
+                }
+                Part::Variable { .. } => {}
+            }
+        }
+    }
+
+    /// A word may be `a.yaml`, `--filename=./a.yaml,b.yaml` or `FILE=a.yaml`.
+    fn add_files_of_word(&self, word: &str, names: &mut Vec<String>) {
+        for piece in word.split(['=', ',']) {
+            let name = piece.trim_start_matches("./");
+            if self.files.contains_key(name) && !names.iter().any(|known| known == name) {
+                names.push(name.to_owned());
+            }
+        }
+    }
+}
 
 impl Run {
     /// The scenario with `command` run at `time`, after whatever else runs then.
     pub fn with_command(&self, time: Millis, command: &str) -> Scenario {
-        let sleep = |from: Millis, to: Millis| {
-            (to > from).then(|| format!("sleep {}", decimal_seconds(to - from)))
-        };
-        let mut text: Vec<String> = self.scenario.script.lines().map(str::to_owned).collect();
         let foreground = || {
-            self.statements
-                .iter()
-                .zip(&self.lines)
-                .filter(|(statement, _)| !statement.background)
+            let all = self.statements.iter().zip(&self.lines);
+            all.filter(|(statement, _)| !statement.background)
         };
+
+        let mut text: Vec<String> = self.scenario.script.lines().map(str::to_owned).collect();
         match foreground().find(|(_, line)| line.ended > time) {
-            Some((statement, line)) if is_plain_sleep(&statement.text) => {
-                let comment = statement
-                    .text
-                    .find('#')
-                    .map(|at| statement.text[at..].to_owned());
+            Some((statement, line)) if is_plain_sleep(statement) => {
                 let parts = [
-                    comment,
+                    trailing_comment(statement),
                     sleep(line.started, time),
                     Some(command.to_owned()),
                     sleep(time, line.ended),
@@ -34,23 +68,20 @@ impl Run {
             }
             // A line that waits for the cluster can't be split, so the command waits beside it.
             Some((statement, line)) => {
-                let (first, rest) = command
-                    .split_once('\n')
-                    .map_or((command, String::new()), |(first, rest)| {
-                        (first, format!("\n{rest}"))
-                    });
-                let delayed = sleep(line.started, time).map(|sleep| {
-                    format!("{sleep} && {} &{rest}", first.trim_end_matches([' ', '&']))
-                });
-                text.insert(statement.lines.start, delayed.unwrap_or(command.to_owned()));
+                let added = match sleep(line.started, time) {
+                    Some(sleep) => in_background(&sleep, command),
+                    None => command.to_owned(),
+                };
+                text.insert(statement.lines.start, added);
             }
             None => {
-                let ended = foreground()
-                    .next_back()
-                    .map_or(self.origin, |(_, line)| line.ended);
-                text.extend(sleep(ended, time).into_iter().chain([command.to_owned()]));
+                let last = foreground().next_back();
+                let ended = last.map_or(self.origin, |(_, line)| line.ended);
+                text.extend(sleep(ended, time));
+                text.push(command.to_owned());
             }
         }
+
         Scenario {
             script: text.join("\n") + "\n",
             ..(*self.scenario).clone()
@@ -58,76 +89,56 @@ impl Run {
     }
 }
 
-fn is_plain_sleep(text: &str) -> bool {
-    text.starts_with("sleep ")
-        && !text
-            .split('#')
-            .next()
-            .unwrap_or_default()
-            .contains([';', '&', '|', '$'])
+/// A statement's commands, but not those inside `$(…)`. None if it could not be parsed.
+pub(super) fn commands(statement: &Statement) -> impl Iterator<Item = &Command> {
+    let pipelines = statement.chain.iter().flatten();
+    pipelines.flat_map(|(_, pipeline)| pipeline)
 }
 
-impl Cluster {
-    /// A shell word for a pod's name that still finds the pod after an edit has renamed it.
-    pub fn pod_word(&self, id: PodId) -> String {
-        let pod = &self[id];
-        match pod.birth.filter(|_| pod.ordinal().is_none()) {
-            Some((version, serial))
-                if let (workload, revision) = self[version].origin.unwrap_or((version, 0))
-                    && !self[workload].gone =>
-            {
-                format!(
-                    "$(sim pod {} {revision} {})",
-                    self[workload].argument(),
-                    serial + 1
-                )
-            }
-            _ => shell::quote(&pod.name()),
-        }
-    }
-
-    /// A line that does something to one pod.
-    pub fn pod_command(&self, verb: &str, id: PodId, rest: &str) -> String {
-        let namespace = &*self[id].namespace;
-        format!(
-            "{verb} {}{rest}{}",
-            self.pod_word(id),
-            if namespace == "default" {
-                String::new()
-            } else {
-                format!(" -n {namespace}")
-            }
-        )
-    }
-
-    /// A typed command, with each pod's name in it replaced by such a word.
-    pub fn with_pod_words(&self, command: &str) -> String {
-        let replace = |piece: &str| {
-            let (word, pod) = (
-                piece.trim_end_matches([' ', '/', '\n']),
-                crate::api::Kind::named("Pod"),
-            );
-            let mut namespaces = self
-                .objects_of(&crate::api::Kind::named("Namespace"))
-                .into_iter();
-            match namespaces.find_map(|namespace| self.find(&pod, &self[namespace].name, word)) {
-                Some(crate::cluster::Ref::Pod(id)) if !command.contains("<<") => {
-                    self.pod_word(id) + &piece[word.len()..]
-                }
-                _ => piece.to_owned(),
-            }
-        };
-        command
-            .split_inclusive([' ', '/', '\n'])
-            .map(replace)
-            .collect()
-    }
-}
-
+/// ` -n shop`, or nothing for the default namespace.
 pub(super) fn namespace_flag(namespace: &str) -> String {
     if namespace == "default" {
-        String::new()
-    } else {
-        format!(" -n {}", shell::quote(namespace))
+        return String::new();
     }
+    format!(" -n {}", shell::quote(namespace))
+}
+
+fn sleep(from: Millis, to: Millis) -> Option<String> {
+    (to > from).then(|| format!("sleep {}", decimal_seconds(to - from)))
+}
+
+/// Whether it is one `sleep` of a fixed length, and nothing more.
+fn is_plain_sleep(statement: &Statement) -> bool {
+    let mut commands = commands(statement);
+    let (Some(command), None) = (commands.next(), commands.next()) else {
+        return false;
+    };
+
+    let is_literal = |word: &Word| shell::literal(word).is_some();
+    shell::literal(&command.words[0]) == Some("sleep") && command.words.iter().all(is_literal)
+}
+
+/// Only for a plain sleep, whose words hold no `#`.
+fn trailing_comment(sleep: &Statement) -> Option<String> {
+    let start = sleep.text.find('#')?;
+    Some(sleep.text[start..].to_owned())
+}
+
+/// One background statement that sleeps and then runs `command`.
+fn in_background(sleep: &str, command: &str) -> String {
+    let as_typed = format!("{sleep} && {} &", command.trim_end_matches([' ', '&']));
+    if matches!(shell::parse(&as_typed).as_slice(), [only] if only.background) {
+        return as_typed;
+    }
+
+    // A comment, a here-document or a second line is in the way of the `&`.
+    let mut whole = Vec::new();
+    for statement in shell::parse(&format!("{sleep} && {command}")) {
+        match statement.chain {
+            Ok(chain) => whole.extend(chain),
+            Err(_) => return command.to_owned(),
+        }
+    }
+    let written = Writer::new(Dialect::Playground).statement(&whole, true);
+    written.trim_end().to_owned()
 }

@@ -6,29 +6,29 @@ use crate::yaml::{self, Node};
 use std::ops::Range;
 
 /// A part of a text, and what takes its place.
-struct Cut {
+struct Blank {
     span: Range<usize>,
     replacement: &'static str,
 }
 
 /// Manifests with every Secret's values, annotations and comments blanked. `None` if there is nothing to blank.
 pub fn without_secrets(text: &str) -> Option<String> {
-    let mut cuts = Vec::new();
+    let mut blanks = Vec::new();
     for document in yaml::documents(text) {
         if let Ok(root) = &document.root {
-            find_secrets(root, text, &mut cuts);
+            find_secrets(root, text, &mut blanks);
         }
     }
-    cuts.sort_by_key(|cut| cut.span.start);
+    blanks.sort_by_key(|blank| blank.span.start);
 
     let mut kept = String::new();
     let mut from = 0;
-    for cut in cuts {
-        // Two aliases of one value give the same cut twice.
-        if cut.span.start >= from {
-            kept += &text[from..cut.span.start];
-            kept += cut.replacement;
-            from = cut.span.end;
+    for blank in blanks {
+        // Two aliases of one value give the same blank twice.
+        if blank.span.start >= from {
+            kept += &text[from..blank.span.start];
+            kept += blank.replacement;
+            from = blank.span.end;
         }
     }
     (from > 0).then(|| kept + &text[from..])
@@ -76,9 +76,9 @@ fn child<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
         .map(|pair| &*pair.value)
 }
 
-fn find_secrets(node: &Node, text: &str, cuts: &mut Vec<Cut>) {
+fn find_secrets(node: &Node, text: &str, blanks: &mut Vec<Blank>) {
     for item in child(node, "items").map_or(&[][..], Node::items) {
-        find_secrets(item, text, cuts);
+        find_secrets(item, text, blanks);
     }
     if !child(node, "kind").is_some_and(|kind| kind.value() == "Secret") {
         return;
@@ -90,22 +90,22 @@ fn find_secrets(node: &Node, text: &str, cuts: &mut Vec<Cut>) {
         .filter(|pair| ["data", "stringData"].contains(&pair.key.as_str()));
     let annotations = child(node, "metadata").and_then(|metadata| child(metadata, "annotations"));
     let maps = data.map(|pair| &*pair.value).chain(annotations);
-    let before = cuts.len();
-    cuts.extend(
+    let before = blanks.len();
+    blanks.extend(
         maps.flat_map(Node::pairs)
             .filter_map(|pair| blank(&pair.value, text)),
     );
 
     // A comment beside a value often holds an earlier one.
-    if cuts.len() > before {
-        cuts.extend(comments(node, text).into_iter().map(|span| Cut {
+    if blanks.len() > before {
+        blanks.extend(comments(node, text).into_iter().map(|span| Blank {
             span,
             replacement: "",
         }));
     }
 }
 
-fn blank(node: &Node, text: &str) -> Option<Cut> {
+fn blank(node: &Node, text: &str) -> Option<Blank> {
     let value = node.value();
     if value.is_null() || value == "" {
         return None;
@@ -119,7 +119,7 @@ fn blank(node: &Node, text: &str) -> Option<Cut> {
     } else {
         node.origin.start
     };
-    Some(Cut {
+    Some(Blank {
         span: start..node.origin.end,
         replacement: "\"\"",
     })

@@ -1,6 +1,6 @@
 //! The numbers that a slider or a sweep can change: a `Knob` names one, and a `Setting` gives it a value.
 
-use super::{APP, Focus, NodeGroup, Scenario};
+use super::{APP, Focus, Scenario};
 use crate::api::{Amount, Json, SetKind, StrategyType};
 use crate::controllers::Pacing;
 
@@ -118,9 +118,7 @@ impl Knob {
     /// Its value in the focus's file, or Kubernetes' default. `None` if what is written is no value for it.
     pub fn current(self, scenario: &Scenario, focus: &Focus) -> Option<Setting> {
         if self == Self::Nodes {
-            return Some(Setting::Nodes(NodeGroup::total(&NodeGroup::all(
-                &scenario.nodes,
-            ))));
+            return Some(Setting::Nodes(scenario.nodes.total()));
         }
 
         let written = focus.doc(scenario).at(&self.path(focus.kind));

@@ -1,47 +1,61 @@
 //! A scenario as a script for a real cluster.
 
 use super::Scenario;
-use crate::kubectl::shell::{
-    self, Command, Dialect, Part, Redirect, Statement, Word, Writer, literal, quote,
-};
+use crate::kubectl::shell::{self, Command, Dialect, Part, Redirect, Word, Writer, literal, quote};
 use crate::kubectl::{is_known_flag, is_verb};
 
 /// What the playground's shell can run beside kubectl. A scenario may come from a stranger, so nothing else reaches a real one.
-const ALLOWED: &str = "sleep echo head tail grep wc sort uniq true cat";
+const ALLOWED: [&str; 10] = [
+    "sleep", "echo", "head", "tail", "grep", "wc", "sort", "uniq", "true", "cat",
+];
+
+const WARNING: &str = "\
+# Read this first: it changes the cluster of your current kubectl context.
+# Real images decide how pods behave, so put in images that exist. Simulated faults are comments here.
+";
+const STOP: &str = "echo 'Private values were left out of this script. \
+    Put them back, then delete this line.' >&2; exit 1\n";
+
+/// Whether sharing has replaced some of a scenario's values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PrivateValues {
+    Kept,
+    /// The script stops at once, and asks for them.
+    LeftOut,
+}
 
 impl Scenario {
-    /// The scenario goes as it is. With `left_out`, the script stops at once and asks for the values that it lacks.
-    pub fn to_shell(&self, left_out: bool) -> String {
-        let mut text = format!("#!/usr/bin/env bash\n{}", comment(&self.title));
-        text += "# Read this first: it changes the cluster of your current kubectl context.\n";
-        text += "# Real images decide how pods behave, so put in images that exist. Simulated faults are comments here.\n";
-        if left_out {
-            text += "echo 'Private values were left out of this script. Put them back, then delete this line.' >&2; exit 1\n";
+    /// A bash script that writes the files and runs the commands. The scenario goes as it is.
+    pub fn shell_script(&self, private_values: PrivateValues) -> String {
+        let mut text = format!("#!/usr/bin/env bash\n{}{WARNING}", comment(&self.title));
+        if private_values == PrivateValues::LeftOut {
+            text += STOP;
         }
+
         text += "cd \"$(mktemp -d)\" || exit\n";
-        for (name, file) in self.files.iter() {
-            if !is_plain_name(name) {
-                text += &comment(&format!("Left out, as its name is not a plain one: {name}"));
-                continue;
-            }
-            let end = (0..)
-                .map(|number| format!("END_OF_FILE_{number}"))
-                .find(|end| !file.text.contains(end))
-                .unwrap_or_default();
-            text += &format!(
-                "\ncat > {} <<'{end}'\n{}\n{end}\n",
-                quote(name),
-                file.text.trim_end()
-            );
+        for (name, file) in &self.files {
+            text += &write_file(name, &file.text);
         }
+
         if !self.setup.trim().is_empty() {
-            text += &format!(
-                "\n{}read -r -p 'Press Enter once the pods are up: '\n",
-                script(&self.setup)
-            );
+            text += "\n";
+            text += &safe_script(&self.setup);
+            text += "read -r -p 'Press Enter once the pods are up: '\n";
         }
-        text + "\n" + &script(&self.script)
+        text + "\n" + &safe_script(&self.script)
     }
+}
+
+fn write_file(name: &str, text: &str) -> String {
+    if !is_plain_name(name) {
+        return comment(&format!("Left out, as its name is not a plain one: {name}"));
+    }
+
+    let end = (0..)
+        .map(|number| format!("END_OF_FILE_{number}"))
+        .find(|end| !text.contains(end))
+        .unwrap_or_default();
+    format!("\ncat > {name} <<'{end}'\n{}\n{end}\n", text.trim_end())
 }
 
 fn comment(text: &str) -> String {
@@ -51,68 +65,73 @@ fn comment(text: &str) -> String {
         .collect()
 }
 
+/// A name that needs no quotes, and stays in the current folder.
 fn is_plain_name(name: &str) -> bool {
     quote(name) == name && !name.contains('/') && !name.starts_with(['-', '.'])
 }
 
 /// Each line is written afresh from its parsed form, so a real shell reads it exactly as ours did.
-fn script(text: &str) -> String {
-    let line = |statement: &Statement| match &statement.chain {
-        Ok(chain) if chain.iter().flat_map(|(_, pipeline)| pipeline).all(is_safe) => {
-            Writer::new(Dialect::Bash).statement(chain, statement.background)
-        }
-        _ => comment(&statement.text),
-    };
-    shell::parse(text).iter().map(line).collect()
+fn safe_script(script: &str) -> String {
+    let mut text = String::new();
+    for statement in shell::parse(script) {
+        text += &match &statement.chain {
+            Ok(chain) if super::script::commands(&statement).all(is_safe) => {
+                Writer::new(Dialect::Bash).statement(chain, statement.background)
+            }
+            _ => comment(&statement.text),
+        };
+    }
+    text
 }
 
 /// Whether a command, and each one inside it, does in a real shell only what it does in ours.
 fn is_safe(command: &Command) -> bool {
     let targets = command.redirects.iter().map(|(_, target)| target);
-    let inner_are_safe = command
-        .words
-        .iter()
-        .chain(targets)
-        .flatten()
-        .all(|part| match part {
-            Part::Output { pipeline, .. } => pipeline.iter().all(is_safe),
-            _ => true,
-        });
-    let files_are_own = command.redirects.iter().all(|(redirect, target)| {
-        *redirect == Redirect::Here
-            || literal(target)
-                .is_some_and(|name| is_plain_name(name) || ["/dev/null", "&1"].contains(&name))
+    let mut parts = command.words.iter().chain(targets).flatten();
+    let inner_are_safe = parts.all(|part| match part {
+        Part::Output { pipeline, .. } => pipeline.iter().all(is_safe),
+        Part::Text(_) | Part::Variable { .. } => true,
     });
+
+    let is_own_file = |name: &str| is_plain_name(name) || ["/dev/null", "&1"].contains(&name);
+    let files_are_own = command.redirects.iter().all(|(redirect, target)| {
+        *redirect == Redirect::Here || literal(target).is_some_and(is_own_file)
+    });
+
     inner_are_safe && files_are_own && is_supported(command)
 }
 
 fn is_supported(command: &Command) -> bool {
-    let written = |word: &Word| Writer::new(Dialect::Bash).word(word);
-    let sets_own = |word: &Word| {
-        written(word)
-            .split_once('=')
-            .is_some_and(|(name, _)| is_own_variable(name))
-    };
+    if command.without_export().iter().all(sets_own_variable) {
+        return true;
+    }
+
     match literal(&command.words[0]) {
-        _ if command.without_export().iter().all(sets_own) => true,
         Some("kubectl" | "k") => {
-            let words: Vec<String> = ["kubectl".to_owned()]
-                .into_iter()
-                .chain(command.words[1..].iter().map(written))
-                .collect();
+            let mut words = vec!["kubectl".to_owned()];
+            words.extend(command.words[1..].iter().map(written));
             is_verb(&words) && command.words.iter().filter_map(literal).all(is_known_flag)
         }
-        name => name.is_some_and(|name| ALLOWED.split(' ').any(|allowed| allowed == name)),
+        Some(name) => ALLOWED.contains(&name),
+        None => false,
     }
 }
 
-/// Not one that a real shell or kubectl would act on.
-fn is_own_variable(name: &str) -> bool {
+fn written(word: &Word) -> String {
+    Writer::new(Dialect::Bash).word(word)
+}
+
+/// Whether it is `NAME=value`, for a name that no real shell or kubectl would act on.
+fn sets_own_variable(word: &Word) -> bool {
+    let word = written(word);
+    let Some((name, _)) = word.split_once('=') else {
+        return false;
+    };
+
+    let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let special_prefixes = ["KUBE", "LD_", "BASH"];
     let is_special = ["PATH", "IFS", "HOME", "ENV", "PS4"].contains(&name)
-        || ["KUBE", "LD_", "BASH"]
-            .iter()
-            .any(|prefix| name.starts_with(prefix));
-    name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        && !is_special
-        && !name.to_ascii_lowercase().ends_with("proxy")
+        || special_prefixes.iter().any(|start| name.starts_with(start))
+        || name.to_ascii_lowercase().ends_with("proxy");
+    is_name && !is_special
 }

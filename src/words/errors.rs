@@ -3,7 +3,8 @@
 use crate::model::limits;
 use crate::model::text::{grouped, nearest};
 use crate::scenario::{
-    ContentError, Cut, EditError, Expected, FORMAT_VERSION, LinkError, Mistake, ScenarioError,
+    ContentError, Cut, EditError, Expected, FORMAT_VERSION, FileProblem, Hint, LinkError, Mistake,
+    ScenarioError,
 };
 use std::error::Error;
 use std::fmt::{Display, Formatter, Result};
@@ -170,5 +171,40 @@ impl Display for Cut {
                 write!(out, "{days} days of simulated time")
             }
         }
+    }
+}
+
+impl Display for FileProblem {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        match self {
+            Self::Empty => write!(out, "the text is empty"),
+            Self::SecondDocument => write!(out, "a scenario is one YAML document"),
+            Self::Invalid(error) => error.fmt(out),
+            Self::NoKind => write!(out, "this document has no `apiVersion` or no `kind`"),
+            Self::NoSuchKind { kind, api_version } => write!(
+                out,
+                "no matches for kind \"{kind}\" in version \"{api_version}\""
+            ),
+            Self::NoWorkload => write!(
+                out,
+                "there is no Deployment, StatefulSet, DaemonSet or ReplicaSet in it"
+            ),
+            Self::DroppedMaxUnavailable => write!(
+                out,
+                "Kubernetes 1.34 silently drops a StatefulSet's `maxUnavailable`, \
+                 and updates one pod at a time"
+            ),
+        }
+    }
+}
+
+impl Display for Hint {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        out.write_str(match self {
+            Self::RenderKustomization => "render it first, with `kubectl kustomize`",
+            Self::FeatureGateIsOff => {
+                "its feature gate, MaxUnavailableStatefulSet, is off by default"
+            }
+        })
     }
 }

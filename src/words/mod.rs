@@ -1,5 +1,6 @@
 //! The product's English, made from typed meaning. Nothing reads it back. Text between backquotes is code.
 
+pub mod assumptions;
 pub mod errors;
 pub mod findings;
 pub mod glossary;

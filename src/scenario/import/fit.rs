@@ -1,206 +1,201 @@
-//! A cluster in which an imported workload can run, and a list of what that takes for granted.
+//! A cluster in which an imported workload can run: how many nodes, and how its containers behave.
 
-use super::{Candidate, NEXT, nodes};
-use crate::api::json::{from_labels, object};
+use super::{Assumption, Bundle, Candidate, Import, NEXT, nodes};
+use crate::api::manifest::Item;
 use crate::api::placement::Wish;
 use crate::api::pod_spec::Hook;
-use crate::api::{Json, PodSpec, SetKind, WorkloadSpec};
-use crate::model::time::spoken;
-use crate::model::{Behaviour, BehaviourSpec, Fault, limits};
-use crate::scenario::{NodeGroup, POD, Scenario};
+use crate::api::{Json, PodSpec};
+use crate::model::{Behaviour, BehaviourSpec, Fault, Labels, Millis, SECOND, limits};
+use crate::scenario::{Nodes, POD};
 use serde_json::Value;
 
-/// Sets the scenario's nodes and timings, and gives the objects that have to exist first.
-pub fn cluster(
-    scenario: &mut Scenario,
-    assumed: &mut Vec<String>,
-    candidate: &Candidate,
-    doc: &Value,
-    around: &[&Value],
-    has_local_volume: bool,
-) -> Vec<Value> {
-    let labels = doc.labels("spec.template.metadata.labels");
-    let pod = PodSpec::read(doc.at(POD), &labels);
-    let of_kind = |kind: &'static str| {
-        around
-            .iter()
-            .filter(move |other| other.text("kind") == kind)
-    };
-    let replicas = of_kind("HorizontalPodAutoscaler")
-        .map(|hpa| hpa.number("spec.minReplicas"))
-        .fold(doc.number("spec.replicas"), u32::max);
-    let (surge, _) = WorkloadSpec::read(candidate.kind, doc)
-        .strategy
-        .allowance(candidate.kind, replicas);
-    let has_single_node_claim = of_kind("PersistentVolumeClaim")
-        .any(|claim| !claim.texts("spec.accessModes").concat().contains("Many"));
-    let is_exclusive = pod
-        .placement
-        .neighbours
-        .iter()
-        .any(|rule| rule.wish == Wish::Apart)
-        || !pod.placement.host_ports.is_empty();
-    let is_local = has_single_node_claim && has_local_volume
-        || of_kind("PersistentVolumeClaim")
+const USUAL_NODES: u32 = 3;
+/// The guess for a preStop hook that is no plain sleep.
+const HOOK_TIME: Millis = 5 * SECOND;
+
+/// A workload that Kubernetes would accept, with the objects that come along.
+pub struct Workload<'a> {
+    pub bundle: &'a Bundle,
+    pub candidate: &'a Candidate,
+    /// With its defaults.
+    pub doc: &'a Value,
+    pub companions: &'a [&'a Item],
+    /// Those of its pods.
+    pub labels: Labels,
+    pub pod: PodSpec,
+}
+
+impl<'a> Workload<'a> {
+    pub fn new(
+        bundle: &'a Bundle,
+        candidate: &'a Candidate,
+        doc: &'a Value,
+        companions: &'a [&'a Item],
+    ) -> Self {
+        let labels = doc.labels("spec.template.metadata.labels");
+        Self {
+            bundle,
+            candidate,
+            doc,
+            companions,
+            pod: PodSpec::read(doc.at(POD), &labels),
+            labels,
+        }
+    }
+
+    pub fn companions_of(&self, kind: &'static str) -> impl Iterator<Item = &Value> {
+        let docs = self.companions.iter().map(|other| &other.doc);
+        docs.filter(move |doc| doc.text("kind") == kind)
+    }
+
+    /// An autoscaler may raise what the manifest says.
+    fn replicas(&self) -> u32 {
+        self.companions_of("HorizontalPodAutoscaler")
+            .map(|autoscaler| autoscaler.number("spec.minReplicas"))
+            .fold(self.doc.number("spec.replicas"), u32::max)
+    }
+
+    fn surge(&self) -> u32 {
+        let kind = self.candidate.kind;
+        kind.strategy_in(self.doc).map_or(0, |strategy| {
+            kind.profile().allowance(strategy, self.replicas()).surge
+        })
+    }
+
+    fn most_pods(&self) -> u32 {
+        self.replicas().saturating_add(self.surge())
+    }
+
+    fn has_read_write_once_claim(&self) -> bool {
+        let is_shared = |mode: &Value| mode == "ReadWriteMany" || mode == "ReadOnlyMany";
+        self.companions_of("PersistentVolumeClaim")
+            .any(|claim| !claim.list("spec.accessModes").iter().any(is_shared))
+    }
+
+    /// A guess, since manifests don't say which volume a claim is bound to.
+    fn has_local_volume(&self) -> bool {
+        let has_local_class = self
+            .companions_of("PersistentVolumeClaim")
             .any(|claim| claim.text("spec.storageClassName").starts_with("local"));
-    let hosts = nodes::hosts(&pod).len().min(limits::NODES) as u32;
-    let total = match candidate.kind {
-        _ if is_local => {
-            assumed.push("Its volume is local, which keeps its pods on one node.".to_owned());
-            1
-        }
-        _ if hosts == 1 => 1,
-        _ if has_single_node_claim && (replicas > 1 || candidate.kind == SetKind::DaemonSet) => {
-            assumed.push("Its pods share a ReadWriteOnce volume, so they are on one node. On any cluster that spreads them, those on other nodes never start.".to_owned());
-            1
-        }
-        _ if hosts > 0 => hosts,
-        SetKind::DaemonSet => 3,
-        _ if is_exclusive => (replicas.saturating_add(surge)).clamp(3, limits::NODES as u32),
-        _ => 3,
-    };
-    if has_single_node_claim && total > 1 && surge > 0 {
-        assumed.push("It has a ReadWriteOnce volume. A surging update hangs on any cluster where the new pod lands on another node, and works on a single node.".to_owned());
+        let has_pinned_volume = self.bundle.items().any(|item| {
+            item.doc.text("kind") == "PersistentVolume" && item.doc.has("spec.nodeAffinity")
+        });
+        has_local_class || (has_pinned_volume && self.has_read_write_once_claim())
     }
-    let groups = nodes::fitted(&pod, total, replicas.saturating_add(surge), assumed);
-    scenario.nodes = NodeGroup::write(&groups);
-    timings(scenario, assumed, &pod);
-    misnamed_port(scenario, assumed, doc.at(POD));
-    if of_kind("Service").next().is_none() {
-        assumed
-            .push("A Service sends it 100 requests/s. If it serves none, the failed requests mean nothing.".to_owned());
+
+    fn needs_a_node_for_each_pod(&self) -> bool {
+        let placement = &self.pod.placement;
+        let mut rules = placement.neighbours.iter();
+        rules.any(|rule| rule.wish == Wish::Apart) || !placement.host_ports.is_empty()
     }
-    let mut made = Vec::new();
-    let mut make = |kind: &str, name: &str, mut doc: Value| {
-        doc.put("apiVersion", "v1");
-        doc.put("kind", kind);
-        doc.put("metadata.name", name);
-        made.push(doc);
-    };
-    if !["default", "kube-system", "kube-public"].contains(&candidate.namespace.as_str()) {
-        make("Namespace", &candidate.namespace, object([]));
-        assumed.push(format!("The namespace {} exists.", candidate.namespace));
+}
+
+/// Sets the scenario's nodes and timings.
+pub fn cluster(import: &mut Import, workload: &Workload) {
+    let assumptions = &mut import.assumptions;
+    let count = node_count(workload, assumptions);
+    if workload.has_read_write_once_claim() && count > 1 && workload.surge() > 0 {
+        assumptions.push(Assumption::SurgeWithReadWriteOnce);
     }
-    if !["", "default"].contains(&pod.service_account.as_str()) {
-        make("ServiceAccount", &pod.service_account, object([]));
-        assumed.push(format!(
-            "The ServiceAccount {} exists.",
-            pod.service_account
-        ));
+    let groups = nodes::fitted(&workload.pod, count, workload.most_pods(), assumptions);
+    import.scenario.nodes = Nodes::of(&groups);
+
+    set_timings(import, &workload.pod);
+    fail_misnamed_ports(import, workload.doc.at(POD));
+    if workload.companions_of("Service").next().is_none() {
+        import.assumptions.push(Assumption::ImpliedService);
     }
-    for claim in pod.claims.iter().filter(|claim| {
-        !of_kind("PersistentVolumeClaim").any(|known| known.text("metadata.name") == **claim)
-    }) {
-        make(
-            "PersistentVolumeClaim",
-            claim,
-            object([("spec.accessModes", vec!["ReadWriteMany"].into())]),
-        );
-        assumed.push(format!("The claim {claim} exists and is ReadWriteMany. If it is ReadWriteOnce, a surging update hangs whenever the new pod lands on another node."));
+}
+
+fn node_count(workload: &Workload, assumptions: &mut Vec<Assumption>) -> u32 {
+    if workload.has_local_volume() {
+        assumptions.push(Assumption::LocalVolume);
+        return 1;
     }
-    let wanted = pod
-        .placement
-        .neighbours
-        .iter()
-        .filter(|rule| rule.wish == Wish::Together)
-        .filter_map(|rule| rule.selector.as_ref());
-    for (index, selector) in wanted
-        .filter(|selector| !selector.matches(&labels))
-        .enumerate()
+    let pinned_hosts = nodes::hosts(&workload.pod).len().min(limits::NODES) as u32;
+    if pinned_hosts == 1 {
+        return 1;
+    }
+
+    // A kind without replicas has a pod on every node.
+    let scales = workload.candidate.kind.profile().scales;
+    let has_several_pods = !scales || workload.replicas() > 1;
+    if has_several_pods && workload.has_read_write_once_claim() {
+        assumptions.push(Assumption::SharedReadWriteOnce);
+        1
+    } else if pinned_hosts > 0 {
+        pinned_hosts
+    } else if scales && workload.needs_a_node_for_each_pod() {
+        let most_nodes = limits::NODES as u32;
+        workload.most_pods().clamp(USUAL_NODES, most_nodes)
+    } else {
+        USUAL_NODES
+    }
+}
+
+fn set_timings(import: &mut Import, pod: &PodSpec) {
+    let mut spec = BehaviourSpec::default();
+
+    // Whoever wrote a probe knew that the app boots before it gives up.
+    if let Some(patience) = shortest_patience(pod)
+        && patience < Behaviour::default().boot
     {
-        let container = object([("name", "stand-in".into()), ("image", "stand-in:1".into())]);
-        for node in 1..=total.min(50) {
-            let host = groups
-                .get(node as usize - 1)
-                .filter(|group| group.count.is_none());
-            let host = host.map_or(format!("node-{node}"), |group| group.name.clone());
-            let spec = object([
-                ("nodeName", host.into()),
-                ("containers", vec![container.clone()].into()),
-            ]);
-            make(
-                "Pod",
-                &format!("stand-in-{index}-{node}"),
-                object([
-                    (
-                        "metadata.labels",
-                        from_labels(&nodes::satisfying(&selector.0)),
-                    ),
-                    ("spec", spec),
-                ]),
-            );
-        }
-        assumed.push(format!(
-            "Every node runs a pod that matches {selector}, as its pod affinity requires."
-        ));
+        spec.boot_seconds = Some((patience / SECOND) as f64);
     }
-    made
+
+    let mut containers = pod.containers.iter();
+    if let Some(container) = containers.find(|one| one.pre_stop == Hook::Opaque) {
+        spec.hook_seconds = Some((HOOK_TIME / SECOND) as f64);
+        import.assumptions.push(Assumption::PreStopHook {
+            container: container.name.to_string(),
+            takes: HOOK_TIME,
+        });
+    }
+
+    let behaviour = Behaviour::default().with(&spec);
+    import.assumptions.push(Assumption::Timings {
+        pull: behaviour.pull,
+        boot: behaviour.boot,
+        stop: behaviour.stop,
+    });
+    if spec != BehaviourSpec::default() {
+        import.scenario.images.insert("*".to_owned(), spec);
+    }
+}
+
+/// How soon a probe would kill a container that is still booting.
+/// With a delay of 3 s, a period of 2 s and 3 failures, it probes at 4, 6 and 8 s: so 8 s.
+fn shortest_patience(pod: &PodSpec) -> Option<Millis> {
+    pod.containers
+        .iter()
+        .filter_map(|container| container.startup.or(container.liveness))
+        .map(|probe| {
+            let first = probe.delay.next_multiple_of(probe.period);
+            first + Millis::from(probe.failures - 1) * probe.period
+        })
+        .min()
 }
 
 /// The API server accepts a probe on a port name that the container lacks, and the probe then never passes.
-fn misnamed_port(scenario: &mut Scenario, assumed: &mut Vec<String>, pod: &Value) {
+fn fail_misnamed_ports(import: &mut Import, pod: &Value) {
     for container in pod.list("containers") {
-        let port = container.owned("readinessProbe.httpGet.port")
-            + container.text("readinessProbe.tcpSocket.port");
-        if !port.is_empty()
-            && !container
-                .list("ports")
-                .iter()
-                .any(|known| known.text("name") == port)
-        {
-            let (container, fault) = (Some(container.owned("name")), Some(Fault::NeverReady));
-            scenario.versions.insert(
-                NEXT.to_owned(),
-                BehaviourSpec {
-                    container,
-                    fault,
-                    ..BehaviourSpec::default()
-                },
-            );
-            assumed.push(format!(
-                "The new version is never Ready: its probe asks for a port named {port}, and there is none."
-            ));
+        let probe = container.at("readinessProbe");
+        let by_http = probe.at("httpGet.port").as_str();
+        let Some(port) = by_http.or(probe.at("tcpSocket.port").as_str()) else {
+            continue;
+        };
+        let mut ports = container.list("ports").iter();
+        if port.is_empty() || ports.any(|known| known.text("name") == port) {
+            continue;
         }
-    }
-}
 
-fn timings(scenario: &mut Scenario, assumed: &mut Vec<String>, pod: &PodSpec) {
-    let mut spec = BehaviourSpec::default();
-    // Whoever wrote a probe knew that the app boots before it gives up.
-    let patience = pod
-        .containers
-        .iter()
-        .filter_map(|container| container.startup.or(container.liveness));
-    let patience = patience
-        .map(|probe| {
-            probe.delay.next_multiple_of(probe.period)
-                + u64::from(probe.failures - 1) * probe.period
-        })
-        .min();
-    spec.boot_seconds = patience
-        .filter(|time| *time < Behaviour::default().boot)
-        .map(|time| (time / 1000) as f64);
-    if let Some(container) = pod
-        .containers
-        .iter()
-        .find(|container| container.pre_stop == Hook::Opaque)
-    {
-        spec.hook_seconds = Some(5.0);
-        assumed.push(format!(
-            "The preStop hook of {} takes 5 s, and the app serves meanwhile.",
-            container.name
-        ));
-    }
-    let Behaviour {
-        pull, boot, stop, ..
-    } = Behaviour::default().with(&spec);
-    assumed.push(format!(
-        "An image pulls in {}, and an app boots in {} and stops serving at SIGTERM, then exits in {}.",
-        spoken(pull),
-        spoken(boot),
-        spoken(stop)
-    ));
-    if spec != BehaviourSpec::default() {
-        scenario.images.insert("*".to_owned(), spec);
+        let never_ready = BehaviourSpec {
+            container: Some(container.owned("name")),
+            fault: Some(Fault::NeverReady),
+            ..BehaviourSpec::default()
+        };
+        let assumption = Assumption::MisnamedPort(port.to_owned());
+        import.scenario.versions.insert(NEXT.into(), never_ready);
+        import.assumptions.push(assumption);
     }
 }

@@ -1,121 +1,117 @@
-//! Fields that could change a real rollout, and that the engine does not act on.
+//! Finding the fields that could change a real rollout, and that the engine does not act on.
 
+use super::Unmodelled;
+use super::fit::Workload;
 use crate::api::Json;
-
 use crate::scenario::POD;
 use serde_json::Value;
 
-const OF_POD: [(&str, &str); 7] = [
-    (
-        "readinessGates",
-        "something outside the pod can hold back Ready",
-    ),
-    (
-        "schedulingGates",
-        "pods wait until something lifts the gate",
-    ),
-    (
-        "priorityClassName",
-        "a pod may preempt others to get a node",
-    ),
-    (
-        "runtimeClassName",
-        "it may add overhead and limit the choice of nodes",
-    ),
-    ("resourceClaims", "devices may be scarce"),
-    ("overhead", "it adds to the pod's requests"),
-    ("os", "nodes of that system are taken for granted"),
+const POD_FIELDS: [(&str, Unmodelled); 7] = [
+    ("readinessGates", Unmodelled::ReadinessGates),
+    ("schedulingGates", Unmodelled::SchedulingGates),
+    ("priorityClassName", Unmodelled::PriorityClass),
+    ("runtimeClassName", Unmodelled::RuntimeClass),
+    ("resourceClaims", Unmodelled::ResourceClaims),
+    ("overhead", Unmodelled::Overhead),
+    ("os", Unmodelled::OperatingSystem),
 ];
 
-pub fn list(doc: &Value, around: &[&Value], has_limit_range: bool) -> Vec<String> {
-    let (pod, mut found) = (doc.at(POD), Vec::new());
-    let mut note = |is_there: bool, what: &str, why: &str| {
-        found.extend(is_there.then(|| format!("Not modelled: {what} ({why}).")))
-    };
-    OF_POD
-        .iter()
-        .for_each(|(key, why)| note(pod.has(key), key, why));
-    note(
-        pod.text("schedulerName") != "default-scheduler",
-        "schedulerName",
-        "the default scheduler's rules are used",
-    );
-    let any_container = |test: &dyn Fn(&Value) -> bool| {
-        pod.list("containers")
-            .iter()
-            .chain(pod.list("initContainers"))
-            .any(test)
-    };
-    note(
-        any_container(&|one| one.has("lifecycle.postStart")),
-        "postStart",
-        "the hook takes no time here",
-    );
-    let probe_grace = |one: &Value| {
-        ["livenessProbe", "startupProbe"]
-            .iter()
-            .any(|probe| one[probe].has("terminationGracePeriodSeconds"))
-    };
-    note(
-        any_container(&probe_grace),
-        "a probe's terminationGracePeriodSeconds",
-        "the pod's is used",
-    );
-    let text = pod.to_string();
-    note(
-        ["\"configMap", "\"secret"]
-            .iter()
-            .any(|key| text.contains(key)),
-        "references to ConfigMaps and Secrets",
-        "a missing one would keep the pod from starting",
-    );
-    note(
-        text.contains("\"ephemeral\":") || doc.has("spec.volumeClaimTemplates"),
-        "volume provisioning and attaching",
-        "it takes no time here",
-    );
-    note(
-        doc.at("spec.template.metadata")
-            .to_string()
-            .contains("inject"),
-        "injected sidecars",
-        "add them to the manifest to see their effect",
-    );
-    for other in around {
-        let is_on_cpu = |metric: &Value| metric.text("resource.name") == "cpu";
-        note(
-            !other.list("spec.metrics").iter().all(is_on_cpu),
-            "autoscaling on anything but CPU",
-            "those metrics are ignored",
-        );
-        note(
-            other.text("spec.externalTrafficPolicy") == "Local"
-                || other.text("spec.internalTrafficPolicy") == "Local",
-            "a Local traffic policy",
-            "requests spread over all nodes",
-        );
-        note(
-            other.text("spec.sessionAffinity") == "ClientIP",
-            "sessionAffinity",
-            "requests spread evenly",
-        );
-        note(
-            other.has("spec.scopes") || other.has("spec.scopeSelector"),
-            "a quota with scopes",
-            "it is ignored",
-        );
-        note(
-            other.to_string().contains("canary-by-header-pattern")
-                || other.to_string().contains("RegularExpression"),
-            "matching headers by pattern",
-            "only exact values match",
-        );
+pub fn list(workload: &Workload) -> Vec<Unmodelled> {
+    let mut found = in_workload(workload.doc);
+    for companion in workload.companions {
+        for thing in in_companion(&companion.doc) {
+            if !found.contains(&thing) {
+                found.push(thing);
+            }
+        }
     }
-    note(
-        has_limit_range,
-        "LimitRange",
-        "its defaults are not added, so quotas are left out too",
-    );
-    found.dedup();
+    if workload.bundle.has_limit_range() {
+        found.push(Unmodelled::LimitRange);
+    }
     found
+}
+
+fn in_workload(doc: &Value) -> Vec<Unmodelled> {
+    let pod = doc.at(POD);
+    let mut found = Vec::new();
+    for (key, thing) in POD_FIELDS {
+        if pod.has(key) {
+            found.push(thing);
+        }
+    }
+    if pod.text("schedulerName") != "default-scheduler" {
+        found.push(Unmodelled::Scheduler);
+    }
+
+    if any_container_has(pod, "lifecycle.postStart") {
+        found.push(Unmodelled::PostStartHook);
+    }
+    if any_container_has(pod, "livenessProbe.terminationGracePeriodSeconds")
+        || any_container_has(pod, "startupProbe.terminationGracePeriodSeconds")
+    {
+        found.push(Unmodelled::ProbeGracePeriod);
+    }
+
+    // Such as `configMapKeyRef`, `secretRef` and a volume's `secret`.
+    if any_field(pod, &|key, _| {
+        key.starts_with("configMap") || key.starts_with("secret")
+    }) {
+        found.push(Unmodelled::ConfigMapsAndSecrets);
+    }
+    let mut volumes = pod.list("volumes").iter();
+    if volumes.any(|volume| volume.has("ephemeral")) || doc.has("spec.volumeClaimTemplates") {
+        found.push(Unmodelled::VolumeProvisioning);
+    }
+    // Such as `sidecar.istio.io/inject` and `vault.hashicorp.com/agent-inject`.
+    if any_field(doc.at("spec.template.metadata"), &|key, _| {
+        key.contains("inject")
+    }) {
+        found.push(Unmodelled::InjectedSidecars);
+    }
+    found
+}
+
+fn in_companion(doc: &Value) -> Vec<Unmodelled> {
+    let spec = &doc["spec"];
+    let mut found = Vec::new();
+
+    let mut metrics = spec.list("metrics").iter();
+    if metrics.any(|metric| metric.text("resource.name") != "cpu") {
+        found.push(Unmodelled::MetricsBeyondCpu);
+    }
+    if spec["externalTrafficPolicy"] == "Local" || spec["internalTrafficPolicy"] == "Local" {
+        found.push(Unmodelled::LocalTrafficPolicy);
+    }
+    if spec["sessionAffinity"] == "ClientIP" {
+        found.push(Unmodelled::SessionAffinity);
+    }
+    if spec.has("scopes") || spec.has("scopeSelector") {
+        found.push(Unmodelled::QuotaScopes);
+    }
+
+    let is_pattern = |key: &str, value: &Value| {
+        key.ends_with("/canary-by-header-pattern") || value == "RegularExpression"
+    };
+    if any_field(doc, &is_pattern) {
+        found.push(Unmodelled::HeaderPatterns);
+    }
+    found
+}
+
+fn any_container_has(pod: &Value, path: &str) -> bool {
+    let containers = pod.list("containers").iter();
+    containers
+        .chain(pod.list("initContainers"))
+        .any(|container| container.has(path))
+}
+
+/// Whether a key and its value, at any depth, pass the test.
+fn any_field(value: &Value, test: &dyn Fn(&str, &Value) -> bool) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(|item| any_field(item, test)),
+        Value::Object(fields) => fields
+            .iter()
+            .any(|(key, value)| test(key, value) || any_field(value, test)),
+        _ => false,
+    }
 }
