@@ -27,7 +27,7 @@ impl PodState {
 
     pub fn of(cluster: &Cluster, id: PodId) -> Self {
         let pod = &cluster[id];
-        if pod.deleted.is_some() {
+        if pod.deletion().is_some() {
             Self::Terminating
         } else if is_failing(cluster, id) {
             Self::Failing

@@ -94,8 +94,8 @@ fn band(class: &str, label: &str) -> LegendEntry {
 fn version_bands(story: &Story, label: fn(&str) -> String) -> Vec<LegendEntry> {
     let mut tags = [""; COLOURS];
     for (index, set) in story.run().cluster().sets.iter().enumerate() {
-        let is_staged = match set.origin {
-            Some((maker, _)) => story.stage.contains(&maker),
+        let is_staged = match set.made_by() {
+            Some(origin) => story.stage.contains(&origin.workload),
             None => is_own_version(set),
         };
         if is_staged

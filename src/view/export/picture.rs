@@ -4,7 +4,7 @@ use super::{INNER_WIDTH, MARGIN, TITLE_BASELINE, WIDTH, document, heading};
 use crate::model::text::clipped;
 use crate::view::stage::{Card, Frame, Grouping, Scene};
 use crate::view::{Moment, Shape};
-use crate::words::stage as words;
+use crate::words::{narration, stage as words};
 
 const FRAME: Frame = Frame {
     width: INNER_WIDTH,
@@ -49,7 +49,7 @@ pub fn picture(moment: &Moment, scene: &Scene, motion: impl Fn(&Card) -> Option<
         stage.push(card);
     }
 
-    let sentence = story.sentence(moment.step);
+    let sentence = narration::sentence(story, moment.step);
     let caption = words::step_caption(story, moment.step, &sentence.actor);
     let caption = clipped(&caption, LONGEST_CAPTION);
     let title = clipped(&sentence.title, LONGEST_SENTENCE);

@@ -2,8 +2,9 @@
 
 use super::style::{Pitch, colour_class};
 use crate::cluster::{Cluster, Tally};
-use crate::insight::{PodState, Story};
+use crate::insight::{DecidingField, PodState, Story};
 use crate::model::{Budget, SetId};
+use crate::scenario::Knob;
 use crate::view::{Rect, Shape};
 use crate::words::stage::{self as words, Length};
 
@@ -54,7 +55,7 @@ pub fn usable_ceiling(budget: Budget) -> u32 {
 
 pub fn bar(story: &Story, cluster: &Cluster, step: usize, workload: SetId, width: i32) -> Shape {
     let set = &cluster[workload];
-    let budget = set.notes.budget.unwrap_or_default();
+    let budget = set.budget().unwrap_or_default();
     let scale = Scale {
         pods: usable_ceiling(budget).max(set.tally.active).max(1),
         width,
@@ -169,7 +170,7 @@ fn limits(story: &Story, step: usize, budget: Budget, scale: Scale) -> [Shape; 2
     let floor_right = floor_right.min(ceiling_right - ceiling_width - LEAST_LABEL_DISTANCE);
     let is_under_a_label = floor_x > floor_right + LABEL_GAP + 2;
 
-    let fields = story.sentence(step).fields;
+    let fields = story.deciding_fields(step);
     let floor = Limit {
         mark_x: floor_x,
         mark_top: if is_under_a_label {
@@ -179,14 +180,14 @@ fn limits(story: &Story, step: usize, budget: Budget, scale: Scale) -> [Shape; 2
         },
         label: floor_label,
         label_right: floor_right,
-        is_deciding: fields.iter().any(|field| field.ends_with("maxUnavailable")),
+        is_deciding: fields.contains(&DecidingField::Knob(Knob::MaxUnavailable)),
     };
     let ceiling = Limit {
         mark_x: ceiling_x,
         mark_top: MARK_TOP,
         label: ceiling_label,
         label_right: ceiling_right,
-        is_deciding: fields.iter().any(|field| field.ends_with("maxSurge")),
+        is_deciding: fields.contains(&DecidingField::Knob(Knob::MaxSurge)),
     };
     [floor.shape(), ceiling.shape()]
 }

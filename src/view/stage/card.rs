@@ -36,7 +36,7 @@ impl Card {
     pub(super) fn new(story: &Story, cluster: &Cluster, id: PodId, rect: Rect) -> Self {
         let pod = &cluster.pods[id.index()];
         let state = PodState::of(cluster, id);
-        let made_from = pod.birth.map(|(version, _)| version);
+        let made_from = pod.made_from().map(|birth| birth.version);
         Self {
             pod: id,
             rect,
@@ -131,8 +131,7 @@ fn is_outdated(cluster: &Cluster, pod: &Pod) -> bool {
         return false;
     };
     pod.is_active()
-        && owner.kind.profile().version_kind.is_some()
-        && owner.spec.strategy == Strategy::OnDelete
+        && owner.strategy() == Some(Strategy::OnDelete)
         && owner.template.hash != pod.template.hash
 }
 
@@ -146,7 +145,7 @@ fn countdown(cluster: &Cluster, pod: &Pod, state: PodState) -> Option<Range<Mill
             .map(|since| since..since + cluster.min_ready_of(pod)),
         (PodState::Failing, Phase::BackOff { until }) => main.last_exit.map(|exit| exit.at..until),
         (PodState::Terminating, Phase::Stopping { exit, .. }) => {
-            pod.deleted.map(|(since, _)| since..exit)
+            pod.deletion().map(|deletion| deletion.at..exit)
         }
         _ => None,
     }

@@ -8,6 +8,7 @@ use crate::insight::Story;
 use crate::model::{Millis, SetId};
 use crate::traffic::{Fate, Flow, Stream};
 use crate::view::{Rect, Shape};
+use crate::words::narration::front_title;
 use crate::words::stage::{self as words, Length};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -225,7 +226,7 @@ impl Requests {
         } else {
             Length::Full
         };
-        let title = Pitch::BOLD.fit(&flow.front.title(), self.width / 3);
+        let title = Pitch::BOLD.fit(&front_title(&flow.front), self.width / 3);
         let rate = words::request_rate(self.total_rate(), length);
         let failures = words::failures(failed, failing.map(|stream| stream.fate));
         let failures_class = if failed > 0 || failing.is_some() {

@@ -57,7 +57,7 @@ fn scopes<'a>(stage: &Stage<'a>) -> Vec<Scope<'a>> {
     for &workload in &stage.story.stage {
         scopes.push(Scope {
             namespace: &last[workload].namespace,
-            selector: last[workload].spec.selector.clone(),
+            selector: last[workload].selector().clone(),
         });
     }
 

@@ -3,7 +3,7 @@
 use super::{Arrangement, Stage, place_in_grid};
 use crate::api::quantity;
 use crate::cluster::{Node, NodeHealth, Set};
-use crate::controllers::wants_node;
+use crate::controllers::node_fit;
 use crate::model::SetId;
 use crate::view::stage::Grouping;
 use crate::view::stage::cell::{Cell, Meter, Place};
@@ -89,9 +89,9 @@ fn state(node: &Node, daemon_set: Option<&Set>) -> NodeState {
     match node.health {
         NodeHealth::Silent { .. } => NodeState::Dead,
         NodeHealth::Unreachable => NodeState::NotReady,
-        _ if daemon_set.is_some_and(|set| !wants_node(set, node).0) => NodeState::NotWanted,
+        _ if daemon_set.is_some_and(|set| !node_fit(set, node).should_run) => NodeState::NotWanted,
         _ if node.cordoned => NodeState::Cordoned,
-        _ if !node.taints.is_empty() => NodeState::Tainted,
+        _ if node.taints().next().is_some() => NodeState::Tainted,
         _ => NodeState::Healthy,
     }
 }

@@ -3,6 +3,7 @@
 use super::{Arrangement, Stage, place_in_grid};
 use crate::api::Strategy;
 use crate::cluster::Cluster;
+use crate::controllers::claim_names;
 use crate::model::{PodId, SetId};
 use crate::view::stage::cell::{Cell, Place};
 use crate::view::stage::group::{Form, Group};
@@ -29,7 +30,7 @@ pub(super) fn arrange(stage: &Stage, workload: SetId) -> Arrangement {
 
     let mut groups = Vec::new();
     for (slot, pods) in (0..).zip(pods_by_slot(stage.cluster, workload, count)) {
-        let ordinal = set.spec.first_ordinal + slot;
+        let ordinal = set.first_ordinal() + slot;
         let mut cell = Cell {
             place: Place::Slot(slot),
             title: CellTitle::Ordinal(ordinal),
@@ -67,8 +68,8 @@ pub(super) fn arrange(stage: &Stage, workload: SetId) -> Arrangement {
     );
     place_in_grid(&mut groups, area);
 
-    let divider = match set.spec.strategy {
-        Strategy::Ordinal { partition } => Divider::new(&groups, partition.unwrap_or(0), area),
+    let divider = match set.strategy() {
+        Some(Strategy::Ordinal { partition }) => Divider::new(&groups, partition.unwrap_or(0), area),
         _ => None,
     };
     Arrangement {
@@ -85,7 +86,7 @@ fn pods_by_slot(cluster: &Cluster, workload: SetId, count: usize) -> Vec<Vec<Pod
     let mut others = Vec::new();
     for &pod in &set.pods {
         let ordinal = cluster[pod].ordinal();
-        let slot = ordinal.and_then(|ordinal| ordinal.checked_sub(set.spec.first_ordinal));
+        let slot = ordinal.and_then(|ordinal| ordinal.checked_sub(set.first_ordinal()));
         match slot.and_then(|slot| slots.get_mut(slot as usize)) {
             Some(pods) => pods.push(pod),
             None => others.push(pod),
@@ -102,7 +103,7 @@ fn pods_by_slot(cluster: &Cluster, workload: SetId, count: usize) -> Vec<Vec<Pod
 fn first_claim(cluster: &Cluster, workload: SetId, ordinal: u32) -> Option<String> {
     let set = &cluster[workload];
     let pod_name = format!("{}-{ordinal}", set.name);
-    let claim = cluster.claims_of(workload, &pod_name).into_iter().next()?;
+    let claim = claim_names(cluster, workload, &pod_name).into_iter().next()?;
     cluster.object_named("PersistentVolumeClaim", &set.namespace, &claim)?;
     Some(claim)
 }

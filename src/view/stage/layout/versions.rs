@@ -102,8 +102,8 @@ fn choose(stage: &Stage) -> Choice {
 
 fn is_staged_version(stage: &Stage, id: SetId) -> bool {
     let set = &stage.cluster[id];
-    let maker = set.origin.map(|(maker, _)| maker);
-    let is_version = maker.is_some() || is_own_version(set);
+    let maker = set.made_by().map(|origin| origin.workload);
+    let is_version = set.is_version() || is_own_version(set);
 
     let is_owned = stage.workloads.contains(&stage.cluster.workload_of(id));
     let is_orphaned =
@@ -124,8 +124,8 @@ fn is_another_version_coming(stage: &Stage) -> bool {
     at_the_end
         .iter()
         .skip(stage.cluster.sets.len())
-        .filter_map(|set| set.origin)
-        .any(|(maker, _)| stage.story.stage.contains(&maker))
+        .filter_map(|set| set.made_by())
+        .any(|origin| stage.story.stage.contains(&origin.workload))
 }
 
 fn plain_column(title: ColumnTitle, tint: Tint, pods: Vec<PodId>) -> Group {
