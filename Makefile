@@ -3,8 +3,9 @@ RUST := tools/toolchain
 NATIVE := tools/toolchain --native
 NODE := tests/browser/node_modules
 WASM := --target wasm32-unknown-unknown --features web
+PRETTIER_FILES := www/styles www/embed.js www/embed.d.ts "tests/browser/**/*.js"
 
-.PHONY: serve test first-run lint test-engine test-browser dist cli package bench record fuzz
+.PHONY: serve test first-run format lint test-engine test-browser dist cli package bench record fuzz
 
 serve:
 	$(RUST) trunk serve --release $(if $(PORT),--port $(PORT))
@@ -14,12 +15,18 @@ test: lint test-engine test-browser
 first-run: $(NODE)
 	CHROMIUM=$$(tools/browser chromium) tools/first-run
 
+format: $(NODE)
+	$(RUST) cargo fmt -- tests/fuzz/target.rs
+	$(NODE)/.bin/prettier --write --log-level warn $(PRETTIER_FILES)
+
 lint: $(NODE)
 	$(RUST) cargo fmt --check -- tests/fuzz/target.rs
+	$(NODE)/.bin/prettier --check $(PRETTIER_FILES)
 	$(RUST) cargo clippy --locked --all-targets --features web -- -D warnings
 	$(RUST) cargo clippy --locked --lib --bin page --bin light $(WASM) -- -D warnings
 	$(NODE)/.bin/eslint --config tests/browser/eslint.config.js www tests/browser
-	$(NODE)/.bin/tsc --noEmit --allowJs --checkJs --strict --target es2022 --module es2022 --lib es2023,dom,dom.iterable www/embed.js www/embed.d.ts
+	$(NODE)/.bin/tsc --noEmit --allowJs --checkJs --strict \
+	  --target es2022 --module es2022 --lib es2023,dom,dom.iterable www/embed.js www/embed.d.ts
 
 test-engine:
 	$(NATIVE) cargo test --locked
@@ -30,7 +37,9 @@ test-browser: package cli
 
 dist: $(NODE)
 	$(RUST) trunk build --release
-	for name in embed light page; do $(NODE)/.bin/terser --module --compress --mangle --output dist/$$name.js -- dist/$$name.js || exit; done
+	for name in embed light page; do \
+	  $(NODE)/.bin/terser --module --compress --mangle --output dist/$$name.js -- dist/$$name.js || exit; \
+	done
 	$(NODE)/.bin/esbuild dist/*.css --minify --outdir=dist --allow-overwrite --log-level=warning
 	tools/sizes
 
@@ -41,7 +50,8 @@ package: dist
 	rm -rf target/package && mkdir -p target/package
 	cp -R dist target/package/rollout-playground
 	cp www/package.json www/embed.d.ts LICENSE README.md target/package/rollout-playground
-	cd target/package && npm pack --silent ./rollout-playground && python3 -m zipfile -c rollout-playground.zip rollout-playground
+	cd target/package && npm pack --silent ./rollout-playground
+	cd target/package && python3 -m zipfile -c rollout-playground.zip rollout-playground
 
 bench: dist cli
 	CHROMIUM=$$(tools/browser chromium) node tests/browser/bench/index.js $(SECTIONS)

@@ -37,8 +37,16 @@ export interface RolloutPlayground extends HTMLElement {
   step(by?: number): Promise<void>;
   /** Goes to a step, counted from 1, and pauses. */
   seek(step: number): Promise<void>;
-  addEventListener(type: "step", listener: (event: CustomEvent<Step>) => void, options?: AddEventListenerOptions | boolean): void;
-  addEventListener(type: string, listener: EventListenerOrEventListenerObject, options?: AddEventListenerOptions | boolean): void;
+  addEventListener(
+    type: "step",
+    listener: (event: CustomEvent<Step>) => void,
+    options?: AddEventListenerOptions | boolean,
+  ): void;
+  addEventListener(
+    type: string,
+    listener: EventListenerOrEventListenerObject,
+    options?: AddEventListenerOptions | boolean,
+  ): void;
 }
 
 declare global {

@@ -1,8 +1,10 @@
-// <rollout-playground>. This loader reserves the element's space, and fetches the rest once it nears the viewport.
-// docs/embedding.md is its manual.
+// <rollout-playground>. This loader reserves the element's space, and fetches the rest once it
+// nears the viewport. docs/embedding.md is its manual.
 
 /** @typedef {import("./embed.js").Summary} Summary */
+
 /**
+ * A running playground, which lives in the wasm module's memory.
  * @typedef {object} Mounted
  * @property {() => void} play
  * @property {() => void} pause
@@ -15,217 +17,506 @@
  * @property {() => void} destroy
  * @property {() => void} free
  */
+
+/**
+ * @callback Mount
+ * @param {Element} root
+ * @param {string} text
+ * @param {string} options As JSON.
+ * @param {(json: string) => void} onStep
+ * @returns {Mounted | undefined} Nothing if the scenario needs the full module.
+ */
+
 /**
  * @typedef {object} Engine
- * @property {(root: Element, text: string, options: string, onStep: (json: string) => void) => Mounted | undefined} mount
+ * @property {Mount} mount
  * @property {(work: string, published: string) => string} fragment Only in the full module.
  */
 
-const home = new URL(".", import.meta.url).href;
-const OPTIONS = ["lesson", "src", "editor", "sliders", "faults", "panels", "theme", "autoplay", "loop", "step"];
-/** The height in pixels that each part adds to the stage, narration and playback controls. */
-const HEIGHTS = { editor: 330, faults: 110, traffic: 50, chart: 170, diagnosis: 150, actions: 50, lesson: 330, summary: 260, terminal: 210, tabs: 330 };
+/**
+ * @typedef {object} Options
+ * @property {string} home
+ * @property {string[] | undefined} sliders
+ * @property {string[] | undefined} faults
+ * @property {string[]} panels
+ * @property {boolean} editor
+ * @property {boolean} autoplay
+ * @property {boolean} loop
+ * @property {number} step
+ */
+
+const HOME = new URL(".", import.meta.url).href;
+const ATTRIBUTES = [
+  "lesson",
+  "src",
+  "editor",
+  "sliders",
+  "faults",
+  "panels",
+  "theme",
+  "autoplay",
+  "loop",
+  "step",
+];
+const DEFAULT_LESSON = "rolling-update";
+/** How a shared link's fragment begins. Only the full module reads one. */
+const LINK = /^#v\d+=/;
+/** A step's number has to fit the module's 32-bit integers. */
+const LAST_STEP = 2 ** 30;
+
+// Heights, in pixels. The base holds the stage, the narration and the playback controls.
+const BASE_HEIGHT = 500;
+const SLIDER_ROW_HEIGHT = 56;
+const SLIDERS_PER_ROW = 2;
+const DEFAULT_SLIDER_COUNT = 4;
+const NARROW_EXTRA_HEIGHT = 170;
+/** @type {Record<string, number>} */
+const PART_HEIGHTS = {
+  editor: 330,
+  faults: 110,
+  traffic: 50,
+  chart: 170,
+  diagnosis: 150,
+  actions: 50,
+  lesson: 330,
+  summary: 260,
+  terminal: 210,
+  /** All other panels share one box. */
+  tabs: 330,
+};
 
 /** @type {Record<string, Promise<Engine>>} */
 const engines = {};
-/** @param {"light" | "page"} name @returns {Promise<Engine>} */
-const engine = (name) =>
-  (engines[name] ??= import(/* webpackIgnore: true */ `${home}${name}.js`).then(async (module) => {
+
+/**
+ * Starts each module once, for all the elements of a page.
+ * @param {"light" | "page"} name
+ * @returns {Promise<Engine>}
+ */
+function loadEngine(name) {
+  engines[name] ??= import(/* webpackIgnore: true */ `${HOME}${name}.js`).then(async (module) => {
     await module.default();
     return module;
-  }));
-
-/** @param {string} url */
-async function get(url) {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} gave ${response.status}`);
-  return response;
+  });
+  return engines[name];
 }
 
-/** Takes off the indentation that the host's HTML gave every line. @param {string} text */
+/** @param {string} url */
+async function fetchText(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} gave ${response.status}`);
+  return response.text();
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
+ */
+function create(tag, properties) {
+  return Object.assign(document.createElement(tag), properties);
+}
+
+/**
+ * Takes off the indentation that the host's HTML gave every line.
+ * @param {string} text
+ */
 function dedent(text) {
-  const indent = (text.match(/^[ \t]*(?=\S)/gm) ?? []).reduce((least, own) => Math.min(least, own.length), 99);
-  return text.replace(new RegExp(`^[ \\t]{0,${indent}}`, "gm"), "").replace(/^\s*\n/, "");
+  const indents = [...(text.match(/^[ \t]*(?=\S)/gm) ?? [])];
+  const least = indents.reduce((least, indent) => Math.min(least, indent.length), text.length);
+  return text.replace(new RegExp(`^[ \\t]{0,${least}}`, "gm"), "").replace(/^\s*\n/, "");
+}
+
+/**
+ * @param {Element} element
+ * @returns {Options}
+ */
+function readOptions(element) {
+  /** @param {string} name */
+  const words = (name) =>
+    element
+      .getAttribute(name)
+      ?.split(/[\s,]+/)
+      .filter(Boolean);
+  /** @param {string} name */
+  const flag = (name) => element.hasAttribute(name) && element.getAttribute(name) !== "false";
+
+  return {
+    home: HOME,
+    sliders: words("sliders"),
+    faults: words("faults"),
+    panels: words("panels") ?? [],
+    editor: flag("editor"),
+    autoplay: flag("autoplay"),
+    loop: flag("loop"),
+    step: parseInt(element.getAttribute("step") ?? "") || 1,
+  };
+}
+
+/**
+ * The scenario that an element's attributes name, or else the one inside it.
+ * @param {Element} element
+ */
+async function readScenario(element) {
+  const src = element.getAttribute("src");
+  const lesson = element.getAttribute("lesson");
+  const child =
+    element.querySelector("script[type='text/yaml']") ??
+    element.querySelector("pre > code") ??
+    element.querySelector("pre, code");
+
+  if (src || lesson || !child) {
+    return fetchText(src ?? `${HOME}lessons/${encodeURIComponent(lesson ?? DEFAULT_LESSON)}.yaml`);
+  }
+
+  // Some site generators end a code block's lines with <br>.
+  const copy = /** @type {Element} */ (child.cloneNode(true));
+  for (const lineBreak of copy.querySelectorAll("br")) lineBreak.replaceWith("\n");
+  return dedent(copy.textContent ?? "");
+}
+
+/**
+ * Known before anything has loaded, so that the host's page does not jump.
+ * @param {Options} options
+ */
+function reservedHeight({ sliders, panels, editor, faults }) {
+  const parts = new Set(
+    panels.map((panel) => (Object.hasOwn(PART_HEIGHTS, panel) ? panel : "tabs")),
+  );
+  if (editor) parts.add("editor");
+  if (faults) parts.add("faults");
+
+  const sliderRows = Math.ceil((sliders?.length ?? DEFAULT_SLIDER_COUNT) / SLIDERS_PER_ROW);
+  let height = BASE_HEIGHT + sliderRows * SLIDER_ROW_HEIGHT;
+  for (const part of parts) height += PART_HEIGHTS[part];
+  return height;
+}
+
+/** @param {string} colour As `getComputedStyle` gives it. */
+function isLightColour(colour) {
+  const [first = 0, second = 0, third = 0] = (colour.match(/[\d.]+/g) ?? []).map(Number);
+  if (colour.startsWith("rgb")) return (first + second + third) / 3 > 128;
+
+  // The others begin with a lightness: up to 100 in lab() and lch(), up to 1 in oklab() and oklch().
+  return first > 1 ? first > 50 : first > 0.55;
+}
+
+/** @param {Mounted | undefined} mounted */
+function dispose(mounted) {
+  mounted?.destroy();
+  mounted?.free();
+}
+
+/** For a failure that the element has already shown. */
+function ignore() {}
+
+/**
+ * Keeps the keys that the playground uses from the host's own shortcuts.
+ * @param {Event} event
+ */
+function containKey(event) {
+  const target = /** @type {Element} */ (event.target);
+  if (event.defaultPrevented || target.matches("input, textarea, select")) event.stopPropagation();
 }
 
 /** @type {Set<RolloutPlayground>} */
 const connected = new Set();
-const retheme = () => connected.forEach((element) => element.followTheme());
 
 class RolloutPlayground extends HTMLElement {
-  static observedAttributes = OPTIONS;
+  static observedAttributes = ATTRIBUTES;
+
   #shadow = this.attachShadow({ mode: "open" });
+  /** Sets the element's height. */
   #sheet = new CSSStyleSheet();
-  #root = document.createElement("div");
-  #fallback = document.createElement("div");
-  /** @type {Mounted | undefined} */ #mounted;
-  /** @type {Promise<Summary[]> | undefined} */ #loading;
-  /** @type {Record<string, Promise<unknown>>} */ #styles = {};
-  /** @type {string | undefined} */ #text;
-  #loads = 0;
+  /** What the engine draws in. */
+  #root = create("div");
+  /** Shows the element's own content until the engine runs, or if it can't. */
+  #fallback = create("div");
+
+  /** @type {Mounted | undefined} */
+  #mounted;
+  /** @type {Promise<Summary[]> | undefined} */
+  #latestLoad;
+  /** Numbers the loads, so that a slow one can't replace a later one. */
+  #loadCount = 0;
+  /** @type {Record<string, Promise<unknown>>} */
+  #styles = {};
+  /**
+   * A scenario from `load()` or from the address. It takes the place of the element's own.
+   * @type {string | undefined}
+   */
+  #givenText;
   #isVisible = false;
-  #near = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && this.#ready().catch(() => {}), { rootMargin: "400px" });
-  #seen = new IntersectionObserver((entries) => {
-    this.#isVisible = !!entries.at(-1)?.isIntersecting;
+
+  #nearness = new IntersectionObserver(
+    (entries) => {
+      if (entries.some((entry) => entry.isIntersecting)) this.#ready().catch(ignore);
+    },
+    { rootMargin: "400px" },
+  );
+  #visibility = new IntersectionObserver((entries) => {
+    this.#isVisible = entries.at(-1)?.isIntersecting ?? false;
     this.#mounted?.show(this.#isVisible);
   });
 
   constructor() {
     super();
-    this.#fallback.append(document.createElement("slot"));
+    this.#fallback.append(create("slot"));
     this.#shadow.append(this.#fallback);
     this.#shadow.adoptedStyleSheets = [this.#sheet];
-    for (const name of ["keydown", "keyup", "keypress"]) {
-      this.#shadow.addEventListener(name, (event) => {
-        if (event.defaultPrevented || /** @type {Element} */ (event.target).matches("input, textarea, select")) event.stopPropagation();
-      });
+
+    for (const type of ["keydown", "keyup", "keypress"]) {
+      this.#shadow.addEventListener(type, containKey);
     }
-    this.#shadow.addEventListener("click", (event) => /** @type {Element} */ (event.target).closest("[data-open]") && this.#open(event));
+    this.#shadow.addEventListener("click", (event) => {
+      const target = /** @type {Element} */ (event.target);
+      if (target.closest("[data-open]")) {
+        event.preventDefault();
+        this.#openInPlayground();
+      }
+    });
   }
 
   connectedCallback() {
     if (this.hasAttribute("from-address")) {
-      new URLSearchParams(location.search).forEach((value, name) => OPTIONS.includes(name) && this.setAttribute(name, value));
-      this.#text = location.hash || undefined;
+      for (const [name, value] of new URLSearchParams(location.search)) {
+        if (ATTRIBUTES.includes(name)) this.setAttribute(name, value);
+      }
+      this.#givenText = location.hash || undefined;
     }
+
     connected.add(this);
     this.#fit();
-    this.#near.observe(this);
-    this.#seen.observe(this);
+    this.#nearness.observe(this);
+    this.#visibility.observe(this);
   }
 
   disconnectedCallback() {
     connected.delete(this);
-    this.#near.disconnect();
-    this.#seen.disconnect();
+    this.#nearness.disconnect();
+    this.#visibility.disconnect();
     this.#mounted?.show(false);
   }
 
   /** @param {string} name */
   attributeChangedCallback(name) {
     this.#fit();
-    if (name === "lesson" || name === "src") this.#text = undefined;
-    if (name !== "theme" && this.#loading) this.load(this.#text).catch(() => {});
+    if (name === "lesson" || name === "src") this.#givenText = undefined;
+    if (name !== "theme" && this.#latestLoad) this.load(this.#givenText).catch(ignore);
   }
 
-  /** Takes the height that its attributes call for, and the host's theme. */
-  #fit() {
-    const { sliders, panels, editor, faults } = this.#options();
-    const parts = new Set([...panels.map((panel) => (panel in HEIGHTS ? panel : "tabs")), editor && "editor", faults && "faults"]);
-    const height = Object.entries(HEIGHTS).reduce((sum, [part, more]) => sum + (parts.has(part) ? more : 0), 500 + 56 * Math.ceil((sliders?.length ?? 4) / 2));
-    const fills = this.hasAttribute("from-address") ? "--rollout-height:calc(100vh - 16px)" : "";
-    this.#sheet.replaceSync(`:host{display:block;overflow:auto;height:var(--rollout-height,${height}px);${fills}}@media(max-width:560px){:host{height:var(--rollout-height,${height + 170}px)}}`);
-    this.followTheme();
+  /**
+   * @param {string} [text]
+   * @returns {Promise<Summary[]>}
+   */
+  load(text) {
+    this.#latestLoad = this.#mount(text).catch((cause) => {
+      const error = cause instanceof Error ? cause : new Error(String(cause));
+      if (!this.#mounted) this.stop(`The rollout playground could not start: ${error.message}`);
+      throw error;
+    });
+    return this.#latestLoad;
+  }
+
+  play() {
+    return this.#drive((mounted) => mounted.play());
+  }
+
+  pause() {
+    return this.#drive((mounted) => mounted.pause());
+  }
+
+  step(by = 1) {
+    return this.#drive((mounted) => mounted.step(by));
+  }
+
+  /** @param {number} step */
+  seek(step) {
+    return this.#drive((mounted) => mounted.seek(Math.max(1, Math.min(step, LAST_STEP))));
   }
 
   /** Light text around the element means a dark page, however the host switches it. */
   followTheme() {
-    const [red = 0, green = 0, blue = 0] = (getComputedStyle(this).color.match(/[\d.]+/g) ?? []).map(Number);
-    const isRgb = getComputedStyle(this).color.startsWith("rgb");
-    const theme = this.getAttribute("theme") ?? "";
-    this.#root.className = ["light", "dark"].includes(theme) ? theme : (isRgb ? red + green + blue > 384 : red > (red > 1 ? 50 : 0.55)) ? "dark" : "light";
-  }
-
-  #options() {
-    /** @param {string} name */
-    const words = (name) => this.getAttribute(name)?.split(/[\s,]+/).filter(Boolean);
-    /** @param {string} name */
-    const flag = (name) => (this.getAttribute(name) ?? "false") !== "false";
-    return { home, sliders: words("sliders"), faults: words("faults"), panels: words("panels") ?? [], editor: flag("editor"), autoplay: flag("autoplay"), loop: flag("loop"), step: parseInt(this.getAttribute("step") ?? "") || 1 };
-  }
-
-  async #content() {
-    const [lesson, src] = [this.getAttribute("lesson"), this.getAttribute("src")];
-    const child = this.querySelector("script[type='text/yaml']") ?? this.querySelector("pre > code") ?? this.querySelector("pre, code");
-    if (src || !child || lesson) return (await get(src ?? `${home}lessons/${encodeURIComponent(lesson ?? "rolling-update")}.yaml`)).text();
-    const copy = /** @type {Element} */ (child.cloneNode(true));
-    copy.querySelectorAll("br").forEach((line) => line.replaceWith("\n"));
-    return dedent(copy.textContent ?? "");
-  }
-
-  /** @param {string} name */
-  #style(name) {
-    return (this.#styles[name] ??= new Promise((done) => {
-      this.#shadow.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${home}${name}.css`, onload: done, onerror: done }));
-    }));
-  }
-
-  #ready() {
-    return this.#loading ?? this.load(this.#text);
-  }
-
-  /** @param {string} [text] @returns {Promise<Summary[]>} */
-  load(text) {
-    return (this.#loading = this.#mount(text, ++this.#loads).catch((cause) => {
-      const error = cause instanceof Error ? cause : new Error(String(cause));
-      if (!this.#mounted) this.stop(`The rollout playground could not start: ${error.message}`);
-      throw error;
-    }));
-  }
-
-  /** @param {string | undefined} given @param {number} turn */
-  async #mount(given, turn) {
-    const options = this.#options();
-    const isLight = !options.editor && options.panels.every((panel) => panel === "traffic") && !/^#v\d+=/.test(given ?? "");
-    const styled = Promise.all(["theme", "stage", "parts", ...(isLight ? [] : ["panels"]), "embed"].map((name) => this.#style(name)));
-    const [text, first] = await Promise.all([given ?? this.#content(), engine(isLight ? "light" : "page"), this.isConnected && styled]);
-    const root = document.createElement("div");
-    /** @param {Engine} module */
-    const mount = (module) => module.mount(root, text, JSON.stringify(options), (json) => queueMicrotask(() => this.dispatchEvent(new CustomEvent("step", { detail: JSON.parse(json) }))));
-    const mounted = /** @type {Mounted} */ (mount(first) ?? mount(await engine("page")));
-    const summaries = JSON.parse(mounted.summaries());
-    const unwanted = turn === this.#loads ? this.#mounted : mounted;
-    if (turn === this.#loads) {
-      this.#root.remove();
-      [this.#root, this.#mounted, this.#text, this.#fallback.hidden] = [root, mounted, given, true];
-      this.#shadow.append(root);
-      this.#fit();
-      mounted.show(this.#isVisible);
+    const theme = this.getAttribute("theme");
+    if (theme === "light" || theme === "dark") {
+      this.#root.className = theme;
+    } else {
+      this.#root.className = isLightColour(getComputedStyle(this).color) ? "dark" : "light";
     }
-    unwanted?.destroy();
-    unwanted?.free();
+  }
+
+  /**
+   * Shows the fallback content, under a message.
+   * @param {string} message
+   * @param {string} [text] A scenario for the reader to rescue.
+   */
+  stop(message, text) {
+    this.#fallback.replaceChildren(create("p", { role: "alert", textContent: message }));
+    if (text) this.#fallback.append(create("pre", { textContent: text }));
+    this.#fallback.append(create("slot"));
+    this.#fallback.hidden = false;
+
+    this.#root.remove();
+    this.#mounted = undefined;
+    this.#sheet.replaceSync(":host{display:block}");
+  }
+
+  /** Takes the height that its attributes call for, and the host's theme. */
+  #fit() {
+    const height = reservedHeight(readOptions(this));
+    const rules = [
+      `:host{display:block;overflow:auto;height:var(--rollout-height,${height}px)}`,
+      `@media(max-width:560px){:host{height:var(--rollout-height,${height + NARROW_EXTRA_HEIGHT}px)}}`,
+    ];
+    // In an iframe of its own, it fills all but the body's margins.
+    if (this.hasAttribute("from-address")) rules.push(":host{--rollout-height:calc(100vh - 16px)}");
+
+    this.#sheet.replaceSync(rules.join(""));
+    this.followTheme();
+  }
+
+  /** Starts the first load, if nothing has yet. */
+  #ready() {
+    return this.#latestLoad ?? this.load(this.#givenText);
+  }
+
+  /**
+   * Links a stylesheet once. A missing one does not stop the playground.
+   * @param {string} name
+   */
+  #loadStyle(name) {
+    this.#styles[name] ??= new Promise((done) => {
+      const href = `${HOME}${name}.css`;
+      this.#shadow.append(create("link", { rel: "stylesheet", href, onload: done, onerror: done }));
+    });
+    return this.#styles[name];
+  }
+
+  /**
+   * @param {string | undefined} givenText
+   * @returns {Promise<Summary[]>}
+   */
+  async #mount(givenText) {
+    const turn = ++this.#loadCount;
+    const options = readOptions(this);
+    const needsFullModule =
+      options.editor ||
+      options.panels.some((panel) => panel !== "traffic") ||
+      LINK.test(givenText ?? "");
+
+    const sheets = ["theme", "stage", "parts", ...(needsFullModule ? ["panels"] : []), "embed"];
+    const styled = Promise.all(sheets.map((name) => this.#loadStyle(name)));
+    const [text, engine] = await Promise.all([
+      givenText ?? readScenario(this),
+      loadEngine(needsFullModule ? "page" : "light"),
+      // Outside a document, a link never loads.
+      this.isConnected && styled,
+    ]);
+
+    const root = create("div");
+    /** @param {Engine} engine */
+    const mountWith = (engine) =>
+      engine.mount(root, text, JSON.stringify(options), (json) => this.#announceStep(json));
+    const mounted = /** @type {Mounted} */ (
+      mountWith(engine) ?? mountWith(await loadEngine("page"))
+    );
+    const summaries = JSON.parse(mounted.summaries());
+
+    if (turn === this.#loadCount) {
+      this.#givenText = givenText;
+      this.#present(root, mounted);
+    } else {
+      dispose(mounted);
+    }
     await new Promise((drawn) => setTimeout(drawn));
     return summaries;
   }
 
-  /** Shows the fallback content, under a message. @param {string} message @param {string} [text] */
-  stop(message, text) {
-    const notice = Object.assign(document.createElement("p"), { role: "alert", textContent: message });
-    this.#fallback.replaceChildren(notice, ...(text ? [Object.assign(document.createElement("pre"), { textContent: text })] : []), document.createElement("slot"));
+  /**
+   * Puts a playground in the place of the last one, or of the fallback.
+   * @param {HTMLDivElement} root
+   * @param {Mounted} mounted
+   */
+  #present(root, mounted) {
+    const previous = this.#mounted;
+    this.#mounted = mounted;
+
     this.#root.remove();
-    this.#sheet.replaceSync(":host{display:block}");
-    [this.#mounted, this.#fallback.hidden] = [undefined, false];
+    this.#root = root;
+    this.#fallback.hidden = true;
+    this.#shadow.append(root);
+    this.#fit();
+
+    mounted.show(this.#isVisible);
+    dispose(previous);
   }
 
-  /** The link is made on demand, by the module that the playground will need anyway. @param {Event} event */
-  async #open(event) {
-    event.preventDefault();
+  /**
+   * Waits for the module to return first, as a listener may call into it.
+   * @param {string} json
+   */
+  #announceStep(json) {
+    queueMicrotask(() => this.dispatchEvent(new CustomEvent("step", { detail: JSON.parse(json) })));
+  }
+
+  /** The link is made on demand, by the module that the playground will need anyway. */
+  async #openInPlayground() {
     const work = this.#mounted?.work() ?? "";
     const published = this.#mounted?.published() ?? "";
+
+    // A browser allows a new tab only straight after the click.
     const tab = open("");
     if (!tab) return;
     tab.opener = null;
-    tab.location.href = `${home}index.html#${await engine("page").then((module) => module.fragment(work, published)).catch(() => "")}`;
+
+    const fragment = await loadEngine("page")
+      .then((engine) => engine.fragment(work, published))
+      .catch(() => "");
+    tab.location.href = `${HOME}index.html#${fragment}`;
   }
 
   /** @param {(mounted: Mounted) => void} act */
   async #drive(act) {
-    await this.#ready().catch((error) => this.#mounted ?? Promise.reject(error));
+    try {
+      await this.#ready();
+    } catch (error) {
+      // After a failed load, the scenario before it is still there to drive.
+      if (!this.#mounted) throw error;
+    }
     if (this.#mounted) act(this.#mounted);
   }
+}
 
-  play() { return this.#drive((mounted) => mounted.play()); }
-  pause() { return this.#drive((mounted) => mounted.pause()); }
-  step(by = 1) { return this.#drive((mounted) => mounted.step(by)); }
-  /** @param {number} step */
-  seek(step) { return this.#drive((mounted) => mounted.seek(Math.max(1, Math.min(step, 2 ** 30)))); }
+function followThemes() {
+  for (const element of connected) element.followTheme();
+}
+
+/** A host may switch its theme by an attribute, with the system, or through a transition. */
+function watchTheme() {
+  const observer = new MutationObserver(followThemes);
+  for (const element of [document.documentElement, document.body]) {
+    if (element) observer.observe(element, { attributes: true });
+  }
+
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", followThemes);
+  addEventListener("transitionend", (event) => {
+    if (event.propertyName === "color") followThemes();
+  });
+}
+
+/**
+ * The elements share a module, so a panic in it stops them all.
+ * @param {Event} event
+ */
+function stopAll(event) {
+  const message =
+    "The rollout playground has stopped, which is a bug in it. This was the last text:";
+  const lastText = /** @type {CustomEvent<string>} */ (event).detail;
+  for (const element of connected) element.stop(message, lastText);
 }
 
 if (!customElements.get("rollout-playground")) {
   customElements.define("rollout-playground", RolloutPlayground);
-  const watcher = new MutationObserver(retheme);
-  for (const element of [document.documentElement, document.body]) if (element) watcher.observe(element, { attributes: true });
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", retheme);
-  addEventListener("transitionend", (event) => event.propertyName === "color" && retheme());
-  addEventListener("rollout-panic", (event) => connected.forEach((element) => element.stop("The rollout playground has stopped, which is a bug in it. This was the last text:", /** @type {CustomEvent<string>} */ (event).detail)));
+  watchTheme();
+  addEventListener("rollout-panic", stopAll);
 }

@@ -7,13 +7,23 @@ import { join } from "node:path";
 import { root, serve } from "../support.js";
 import { commands, features, growth, simulation } from "./engine.js";
 import { interaction, memory, tools } from "./page.js";
+import { table } from "./report.js";
 
-const sections = { simulation, growth, features, commands, interaction, tools, memory };
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-background-networking"] });
-// An isolated page gets a finer clock.
-const headers = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
-const address = await serve(join(root, "dist"), { headers, pages: { "blank.html": '<!doctype html><script type="module" src="embed.js"></script>' } });
+/** Each takes `open`, and gives the rows of a table. */
+const SECTIONS = { simulation, growth, features, commands, interaction, tools, memory };
+
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ["--disable-background-networking"],
+});
+const address = await serve(join(root, "dist"), {
+  // An isolated page gets a finer clock.
+  headers: {
+    "cross-origin-opener-policy": "same-origin",
+    "cross-origin-embedder-policy": "require-corp",
+  },
+  pages: { "blank.html": '<!doctype html><script type="module" src="embed.js"></script>' },
+});
 
 async function open(path) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
@@ -22,13 +32,14 @@ async function open(path) {
   return page;
 }
 
-console.log(`${cpus().length} × ${cpus()[0].model}, Chromium ${browser.version()}, Node ${process.version}. Times are medians, in ms.`);
-for (const name of wanted) {
-  const rows = await sections[name](open);
-  const shown = (value) => (typeof value === "number" ? Number(value.toPrecision(value < 1000 ? 3 : 21)).toLocaleString("en", { maximumFractionDigits: value < 10 ? 1 : 0 }) : (value ?? "–"));
-  const columns = [...new Set(rows.flatMap(Object.keys))];
-  const lines = [columns, columns.map((_, index) => (index ? "--:" : "---")), ...rows.map((row) => columns.map((column) => shown(row[column])))];
-  console.log(`\n## ${name}\n\n${lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n")}`);
+const hardware = `${cpus().length} × ${cpus()[0].model}`;
+const software = `Chromium ${browser.version()}, Node ${process.version}`;
+console.log(`${hardware}, ${software}. Times are medians, in ms.`);
+
+const chosen = process.argv.slice(2);
+for (const name of chosen.length > 0 ? chosen : Object.keys(SECTIONS)) {
+  const rows = await SECTIONS[name](open);
+  console.log(`\n## ${name}\n\n${table(rows)}`);
   await Promise.all(browser.contexts().map((context) => context.close()));
 }
 await browser.close();

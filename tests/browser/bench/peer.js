@@ -1,54 +1,91 @@
-// webernetes, with its clock paused and jumped from timer to timer. It also simulates etcd and a network.
-// Its pods have no probe, which is less work than ours do.
+// webernetes, with its clock paused and jumped from timer to timer. It also simulates etcd and a
+// network. Its pods have no probe, which is less work than ours do.
 
 import { BaseImage, Cluster } from "@ngrok/webernetes";
 
-const image = (version) =>
-  class extends BaseImage {
+const TIMEOUT_MILLIS = 60_000;
+
+function image(version) {
+  return class extends BaseImage {
     static imageName = "web";
     static imageVersion = version;
     defaultCommand = ["serve"];
+
     exec(context) {
       return context.waitUntilKilled();
     }
   };
+}
 
 function deployment(replicas, version) {
-  const container = { name: "app", image: `web:${version}` };
-  const template = { metadata: { labels: { app: "web" } }, spec: { containers: [container] } };
-  return { apiVersion: "apps/v1", kind: "Deployment", metadata: { name: "web" }, spec: { replicas, selector: { matchLabels: { app: "web" } }, template } };
+  const labels = { app: "web" };
+  const containers = [{ name: "app", image: `web:${version}` }];
+  return {
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    metadata: { name: "web" },
+    spec: {
+      replicas,
+      selector: { matchLabels: labels },
+      template: { metadata: { labels }, spec: { containers } },
+    },
+  };
+}
+
+function hasRolledOut(object, replicas, version) {
+  if (!object?.status) return false;
+
+  const { metadata, spec, status } = object;
+  const counts = [status.replicas, status.updatedReplicas, status.availableReplicas];
+  return (
+    spec.template.spec.containers[0].image === `web:${version}` &&
+    status.observedGeneration === metadata.generation &&
+    counts.every((count) => count === replicas)
+  );
+}
+
+async function jumpToNextTimer(clock) {
+  // A paused clock holds back its own microtasks too, and they must all run before time moves.
+  do {
+    clock.step(0);
+    await new Promise(setImmediate);
+  } while (clock.microtasks.length > 0);
+
+  let soonest = Infinity;
+  for (const task of clock.tasks.values()) soonest = Math.min(soonest, task.dueAtMs);
+  clock.step(Math.max(0, soonest - clock.nowMs()));
 }
 
 /** The time for the update alone: starting the cluster and the first version is not counted. */
 export async function peerRollout(replicas) {
   const cluster = new Cluster();
-  ["v1", "v2"].forEach((version) => cluster.registerImage(image(version)));
+  cluster.registerImage(image("v1"));
+  cluster.registerImage(image("v2"));
   await cluster.init();
   cluster.pause();
+
   let latest;
-  const informer = cluster.informer("deployments", (_, object) => object.metadata.name === "web" && (latest = object));
-  const roll = async (version) => {
-    const isDone = ({ metadata, spec, status } = {}) =>
-      spec?.template.spec.containers[0].image === `web:${version}` &&
-      status?.observedGeneration === metadata.generation &&
-      [status.replicas, status.updatedReplicas, status.availableReplicas].every((count) => count === replicas);
+  const informer = cluster.informer("deployments", (_, object) => {
+    if (object.metadata.name === "web") latest = object;
+  });
+
+  async function rollOut(version) {
     const applied = cluster.apply([deployment(replicas, version)]);
-    for (const deadline = performance.now() + 60_000; !isDone(latest); ) {
-      if (performance.now() > deadline) throw new Error(`webernetes did not roll ${replicas} replicas within a minute`);
-      // A paused clock holds back its own microtasks too, and they must all run before time moves.
-      do {
-        cluster.clock.step(0);
-        await new Promise(setImmediate);
-      } while (cluster.clock.microtasks.length);
-      const next = [...cluster.clock.tasks.values()].reduce((soonest, task) => Math.min(soonest, task.dueAtMs), Infinity);
-      cluster.clock.step(Math.max(0, next - cluster.clock.nowMs()));
+    const deadline = performance.now() + TIMEOUT_MILLIS;
+    while (!hasRolledOut(latest, replicas, version)) {
+      if (performance.now() > deadline) {
+        throw new Error(`webernetes did not roll ${replicas} replicas within a minute`);
+      }
+      await jumpToNextTimer(cluster.clock);
     }
     await applied;
-  };
-  await roll("v1");
+  }
+
+  await rollOut("v1");
   const start = performance.now();
-  await roll("v2");
+  await rollOut("v2");
   const took = performance.now() - start;
+
   cluster.resume();
   await informer.stop();
   await cluster.close();
