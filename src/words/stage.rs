@@ -1,7 +1,7 @@
 //! The words on the stage and the charts.
 
-use crate::cluster::{Phase, Pod, Set};
 use super::narration::requests::label;
+use crate::cluster::{Phase, Pod, Set};
 use crate::insight::{PodState, Story};
 use crate::model::text::grouped;
 use crate::model::time::spoken;

@@ -109,7 +109,10 @@ pub fn assign_origins(cluster: &Cluster, groups: &[Group], cards: &mut [Card], w
     let (mut terminating, staying): (Vec<_>, Vec<_>) = cards
         .iter_mut()
         .partition(|card| card.state == PodState::Terminating);
-    terminating.sort_by_key(|card| { let deletion = cluster[card.pod].deletion()?; Some((deletion.at, deletion.deadline)) });
+    terminating.sort_by_key(|card| {
+        let deletion = cluster[card.pod].deletion()?;
+        Some((deletion.at, deletion.deadline))
+    });
 
     // The newest pod is paired with the one that was deleted last.
     for card in staying.into_iter().rev() {

@@ -69,7 +69,9 @@ pub(super) fn arrange(stage: &Stage, workload: SetId) -> Arrangement {
     place_in_grid(&mut groups, area);
 
     let divider = match set.strategy() {
-        Some(Strategy::Ordinal { partition }) => Divider::new(&groups, partition.unwrap_or(0), area),
+        Some(Strategy::Ordinal { partition }) => {
+            Divider::new(&groups, partition.unwrap_or(0), area)
+        }
         _ => None,
     };
     Arrangement {
@@ -103,7 +105,9 @@ fn pods_by_slot(cluster: &Cluster, workload: SetId, count: usize) -> Vec<Vec<Pod
 fn first_claim(cluster: &Cluster, workload: SetId, ordinal: u32) -> Option<String> {
     let set = &cluster[workload];
     let pod_name = format!("{}-{ordinal}", set.name);
-    let claim = claim_names(cluster, workload, &pod_name).into_iter().next()?;
+    let claim = claim_names(cluster, workload, &pod_name)
+        .into_iter()
+        .next()?;
     cluster.object_named("PersistentVolumeClaim", &set.namespace, &claim)?;
     Some(claim)
 }
