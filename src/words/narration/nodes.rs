@@ -26,7 +26,8 @@ fn eviction(tolerations: &BTreeMap<Tolerance, u32>) -> String {
     let distinct: Vec<Tolerance> = tolerations.keys().copied().collect();
     let when = match distinct[..] {
         [Tolerance::Forever] => {
-            return "They tolerate an unreachable node for ever, so nothing deletes or replaces them."
+            return "They tolerate an unreachable node for ever, \
+                    so nothing deletes or replaces them."
                 .to_owned();
         }
         [] | [DEFAULT] => "300 s by default".to_owned(),
