@@ -136,7 +136,7 @@ impl Machine {
         let progressed = self.poll_watches(pass, activity)
             || activity == Activity::Working
             || self.run_command(journal, pass)
-            || controllers::tell_waits(&mut self.cluster)
+            || controllers::record_waits(&mut self.cluster)
             || self.advance_clock(pass);
 
         if !progressed {

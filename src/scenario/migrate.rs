@@ -72,11 +72,7 @@ fn renamed(script: &str, renamings: &[Renaming]) -> String {
 
 /// Names every version of a run again, oldest first, as the first release did.
 fn renamings(cluster: &Cluster) -> Vec<Renaming> {
-    let versions: Vec<_> = cluster
-        .sets
-        .iter()
-        .filter(|set| set.origin.is_some())
-        .collect();
+    let versions: Vec<_> = cluster.sets.iter().filter(|set| set.is_version()).collect();
     let mut all: Vec<Renaming> = Vec::new();
     for version in &versions {
         let Some((workload, new)) = version.name.rsplit_once('-') else {

@@ -2,7 +2,7 @@
 
 use super::script::{commands, namespace_flag};
 use crate::api::Kind;
-use crate::cluster::{Cluster, Ref};
+use crate::cluster::{Birth, Cluster, Origin, Ref};
 use crate::kubectl::shell::{self, Redirect};
 use crate::model::PodId;
 
@@ -18,8 +18,13 @@ impl Cluster {
     /// `None` if the pod's name is stable, or if its workload is gone.
     fn pod_lookup(&self, id: PodId) -> Option<String> {
         let pod = &self[id];
-        let (version, serial) = pod.birth?;
-        let (workload, revision) = self[version].origin.unwrap_or((version, 0));
+        let Birth { version, serial } = pod.made_from()?;
+        // A ReplicaSet that stands alone is its own workload, and has no revisions.
+        let alone = Origin {
+            workload: version,
+            revision: 0,
+        };
+        let Origin { workload, revision } = self[version].made_by().unwrap_or(alone);
         if pod.ordinal().is_some() || self[workload].gone {
             return None;
         }

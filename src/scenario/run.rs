@@ -5,6 +5,7 @@ use super::machine::{Line, Machine, Pass};
 use super::{Cut, Scenario};
 use crate::api::manifest::Problem;
 use crate::cluster::{Behaviours, Cluster};
+use crate::controllers;
 use crate::kubectl::shell::{self, Statement};
 use crate::kubectl::{Env, Output, Toolbox};
 use crate::model::{Entry, Millis, SECOND, limits};
@@ -68,7 +69,7 @@ struct Recorder {
 
 impl Recorder {
     fn new(scenario: &Scenario, toolbox: &'static Toolbox) -> Self {
-        let mut cluster = Cluster::new(Rc::new(Behaviours {
+        let mut cluster = controllers::new_cluster(Rc::new(Behaviours {
             seed: scenario.seed.unwrap_or(0).into(),
             by_image: scenario.images.clone(),
             by_file: scenario.versions.clone(),

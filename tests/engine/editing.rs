@@ -1,8 +1,12 @@
 //! Reading YAML as kubectl does, and changing one value of it in place.
 
 use crate::support::*;
-use rollout::api::Amount;
-use rollout::scenario::{Edit, Focus, Knob, retagged};
+use rollout::api::{Amount, Json, SetKind, StrategyType};
+use rollout::insight::Outcome;
+use rollout::kubectl::FULL;
+use rollout::model::{BehaviourSpec, Fault};
+use rollout::scenario::{Edit, Focus, Knob, Scenario, retagged};
+use rollout::view::{Session, controls};
 use rollout::yaml::{self, edit};
 use serde_json::json;
 
@@ -15,6 +19,7 @@ fn scalars_are_read_as_yaml_1_1_and_written_so_that_they_read_back() {
         read,
         json!({"a": [true, "yes", 420, 16, 1000, 1, 1.5, 1000, null, "1.2.3", "25%", -2], "a2": 2})
     );
+
     let tricky = json!({"on": ["yes", "0644", "1_000", "", "é\n  x\n", "a: b"]});
     assert_eq!(value(&yaml::to_text(&tricky)), tricky);
     assert_eq!(
@@ -51,97 +56,89 @@ fn an_edit_touches_only_its_value() {
 
 #[test]
 fn switching_to_recreate_and_back_keeps_the_block_and_its_comments() {
-    let scenario = rollout::scenario::Scenario::read(
-        "example",
-        include_str!("../../www/examples/deployment.yaml"),
-    )
-    .unwrap();
+    let example = include_str!("../../www/examples/deployment.yaml");
+    let scenario = Scenario::read("example", example).unwrap();
     let focus = story(scenario.clone()).focus.clone().unwrap();
-    let recreate = scenario
-        .edited(&focus, &[Edit::Strategy("Recreate".into())])
-        .unwrap();
+    let switched = |from: &Scenario, strategy| {
+        let edit = Edit::UseStrategy(strategy);
+        from.with_edits(&focus, &[edit]).unwrap()
+    };
+
+    let recreate = switched(&scenario, StrategyType::Recreate);
     assert!(story(recreate.clone()).run().problems().is_empty());
-    let back = recreate
-        .edited(&focus, &[Edit::Strategy("RollingUpdate".into())])
-        .unwrap();
-    assert_eq!(
-        back.file("web.yaml")
-            .replace("    type: RollingUpdate\n", ""),
-        scenario.file("web.yaml")
-    );
+
+    let back = switched(&recreate, StrategyType::RollingUpdate);
+    let text = back
+        .file("web.yaml")
+        .replace("    type: RollingUpdate\n", "");
+    assert_eq!(text, scenario.file("web.yaml"));
+}
+
+/// Ends each line with a comment of its own, which starts with `ü`.
+fn with_comments(text: &str, line_end: &str) -> String {
+    let lines = text.lines().enumerate();
+    lines
+        .map(|(index, line)| format!("{line} # ü{index}{line_end}"))
+        .collect()
 }
 
 #[test]
 fn a_slider_changes_that_one_value_and_nothing_else() {
+    const KNOBS: [Knob; 5] = [
+        Knob::Replicas,
+        Knob::MaxSurge,
+        Knob::MaxUnavailable,
+        Knob::Partition,
+        Knob::MinReadySeconds,
+    ];
+
     for seed in 0..200 {
         let mut dice = Dice(seed);
         let mut scenario = dice.case().scenario();
-        let commented: String = scenario
-            .file("web.yaml")
-            .lines()
-            .enumerate()
-            .map(|(index, line)| format!("{line} # ü{index}{}", ["\n", "\r\n"][seed as usize % 2]))
-            .collect();
-        scenario.set_file("web.yaml", commented.as_str());
-        let (before, knob) = (
-            value(&commented),
-            dice.pick(&[
-                Knob::Replicas,
-                Knob::MaxSurge,
-                Knob::MaxUnavailable,
-                Knob::Partition,
-                Knob::MinReadySeconds,
-            ]),
-        );
-        let focus = Focus::named(
-            &scenario,
-            rollout::api::SetKind::named(before["kind"].as_str().unwrap()).unwrap(),
-            "default",
-            "web",
-        );
+        let line_end = ["\n", "\r\n"][seed as usize % 2];
+        let before = with_comments(scenario.file("web.yaml"), line_end);
+        scenario.set_file("web.yaml", before.as_str());
+
+        let mut expected = value(&before);
+        let kind = SetKind::named(expected.text("kind")).unwrap();
+        let knob = dice.pick(&KNOBS);
         let amount = if knob.takes_percent() {
             Amount::Percent(dice.below(101) as u32)
         } else {
             Amount::Pods(dice.below(50) as u32)
         };
-        let Ok(edited) = scenario.edited(&focus, &[Edit::Turn(knob, amount)]) else {
-            assert!(!knob.belongs_to(focus.kind), "seed {seed}");
+        expected.put(&knob.path(kind), amount.value());
+
+        let focus = Focus::named(&scenario, kind, "default", "web");
+        let edit = Edit::Set(knob.with(amount).unwrap());
+        let Ok(edited) = scenario.with_edits(&focus, &[edit]) else {
+            assert!(!knob.belongs_to(kind), "seed {seed}");
             continue;
         };
-        let mut expected = before;
-        rollout::api::Json::put(&mut expected, &knob.path(focus.kind), amount.value());
-        assert_eq!(value(edited.file("web.yaml")), expected, "seed {seed}");
-        assert!(
-            commented
-                .lines()
-                .filter(|line| !edited.file("web.yaml").contains(line))
-                .count()
-                <= 1,
-            "seed {seed}"
-        );
-        assert_eq!(
-            edited.file("web.yaml").matches('ü').count(),
-            commented.matches('ü').count()
-        );
+
+        let after = edited.file("web.yaml");
+        let changed_lines = before.lines().filter(|line| !after.contains(line));
+        assert_eq!(value(after), expected, "seed {seed}");
+        assert!(changed_lines.count() <= 1, "seed {seed}");
+        assert_eq!(after.matches('ü').count(), before.matches('ü').count());
     }
 }
 
+/// The line at fault, the message and the hint, once `old` in a good manifest is replaced by `new`.
+fn mistake(old: &str, new: &str) -> String {
+    let strategy = "strategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}";
+    let mut scenario = web(3).spec(strategy).scenario();
+    let text = scenario.file("web.yaml").replace(old, new);
+    scenario.set_file("web.yaml", text.as_str());
+
+    let problem = story(scenario).run().problems().remove(0);
+    let line = text.lines().nth(problem.line - 1).unwrap().trim();
+    let hint = problem.hint.unwrap_or_default();
+    format!("{line} | {} | {hint}", problem.message)
+}
+
 #[test]
-fn mistakes_are_named_at_their_line_with_the_likely_mend() {
-    let mistake = |old: &str, new: &str| {
-        let mut scenario = web(3)
-            .spec("strategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}")
-            .scenario();
-        let text = scenario.file("web.yaml").replace(old, new);
-        scenario.set_file("web.yaml", text.as_str());
-        let problem = story(scenario).run().problems().remove(0);
-        format!(
-            "{} | {} | {}",
-            text.lines().nth(problem.line - 1).unwrap().trim(),
-            problem.message,
-            problem.hint.unwrap_or_default()
-        )
-    };
+fn mistakes_are_named_at_their_line_with_the_likely_fix() {
     assert_has(
         &mistake("maxSurge", "maxsurge"),
         &["maxsurge: 1 |", "unknown field", "did you mean `maxSurge`"],
@@ -184,64 +181,48 @@ fn a_dropped_field_is_remarked_on_at_its_line() {
     let scenario = workload("StatefulSet", 3)
         .spec("updateStrategy: {rollingUpdate: {maxUnavailable: 2}}")
         .scenario();
-    assert_has(
-        scenario
-            .file("web.yaml")
-            .lines()
-            .nth(scenario.remarks("web.yaml")[0].line - 1)
-            .unwrap(),
-        &["maxUnavailable"],
-    );
+
+    let remark = scenario.remarks("web.yaml").remove(0);
+    let line = scenario.file("web.yaml").lines().nth(remark.line - 1);
+    assert_has(line.unwrap(), &["maxUnavailable"]);
     assert_eq!(summary(&story(scenario)).fewest_available, 2);
 }
 
 #[test]
 fn any_image_gets_a_next_tag() {
-    let images = [
-        "web:v1",
-        "nginx",
-        "r.example:5000/a/b",
-        "nginx:1.27.3-alpine",
-        "a:stable",
-        "a:1.2@sha256:ff",
-    ];
-    assert_eq!(
-        images.map(retagged),
-        [
-            "web:v2",
-            "nginx:v2",
-            "r.example:5000/a/b:v2",
-            "nginx:1.27.4-alpine",
-            "a:stable.2",
-            "a:1.3"
-        ]
-    );
+    for (image, next) in [
+        ("web:v1", "web:v2"),
+        ("nginx", "nginx:v2"),
+        ("r.example:5000/a/b", "r.example:5000/a/b:v2"),
+        ("nginx:1.27.3-alpine", "nginx:1.27.4-alpine"),
+        ("a:stable", "a:stable.2"),
+        ("a:1.2@sha256:ff", "a:1.3"),
+    ] {
+        assert_eq!(retagged(image), next);
+    }
 }
 
 #[test]
 fn the_fault_buttons_show_and_cancel_an_images_fault() {
-    use rollout::view::{Session, controls};
     let mut scenario = web(2).scenario();
-    let broken = rollout::model::BehaviourSpec {
-        fault: Some(rollout::model::Fault::ImagePull),
+    let broken = BehaviourSpec {
+        fault: Some(Fault::ImagePull),
         ..Default::default()
     };
     scenario.images.insert("web:v2".to_owned(), broken);
-    let mut session = Session::new(scenario, &rollout::kubectl::FULL, None);
+    let mut session = Session::new(scenario, &FULL, None);
+
     let lit = |session: &Session| {
         let spec = controls::behaviour(&session.scenario, session.focus().unwrap());
-        (
-            controls::PRESETS
-                .iter()
-                .find(|preset| preset.is_on(&spec))
-                .unwrap()
-                .name,
-            summary(session.story()).outcome.word(),
-        )
+        let preset = controls::PRESETS.iter().find(|one| one.is_on(&spec));
+        preset.unwrap().name
     };
-    assert_eq!(lit(&session), ("image-pull", "stuck"));
+    assert_eq!(lit(&session), "image-pull");
+    assert_eq!(summary(session.story()).outcome, Outcome::Stuck);
+
     session
-        .edit(&[rollout::scenario::Edit::Behave(Default::default())], "")
+        .edit(&[Edit::Behave(Default::default())], "")
         .unwrap();
-    assert_eq!(lit(&session), ("none", "complete"));
+    assert_eq!(lit(&session), "none");
+    assert_eq!(summary(session.story()).outcome, Outcome::Complete);
 }

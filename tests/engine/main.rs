@@ -1,10 +1,12 @@
 //! The engine's tests, through the same interfaces that the page and the command line use.
 
+mod catalogue;
 mod command_line;
 mod conformance;
 mod diagnosis;
 mod docs;
 mod editing;
+mod exporting;
 mod import;
 mod kubectl;
 mod layers;
@@ -17,6 +19,7 @@ mod pods;
 mod properties;
 mod sharing;
 mod stage;
+mod stored;
 mod story;
 mod support;
 mod surprises;

@@ -1,11 +1,9 @@
-//! What leaves the page, and what must open for ever.
+//! What leaves the page when a scenario is shared.
 
 use crate::support::*;
 use rollout::api::Json;
-use rollout::api::pod_spec::Hook;
 use rollout::insight::{Story, Summary};
-use rollout::model::random::template_hash;
-use rollout::scenario::{Link, Scenario};
+use rollout::scenario::{Link, PrivateValues, Scenario};
 use rollout::view::{Moment, export};
 use serde_json::{Value, json};
 use std::rc::Rc;
@@ -49,23 +47,14 @@ fn planted(shape: &str, field: &str, markers: &mut usize) -> Value {
             || MAY_LEAVE
                 .split(' ')
                 .any(|listed| listed == field || listed == name);
-        return format!(
-            "{}-{field}-{markers}",
-            if may_leave { "name" } else { "ZZ" }
-        )
-        .into();
+        let prefix = if may_leave { "name" } else { "ZZ" };
+        return format!("{prefix}-{field}-{markers}").into();
     };
     let pairs = fields.split(' ').map(|pair| {
-        let (name, shape) = pair
-            .split(['@', '!'])
-            .next()
-            .unwrap()
-            .split_once(':')
-            .unwrap();
-        (
-            name.to_owned(),
-            planted(shape, &format!("{owner}.{name}"), markers),
-        )
+        let without_marks = pair.split(['@', '!']).next().unwrap();
+        let (name, shape) = without_marks.split_once(':').unwrap();
+        let value = planted(shape, &format!("{owner}.{name}"), markers);
+        (name.to_owned(), value)
     });
     Value::Object(pairs.collect())
 }
@@ -76,17 +65,17 @@ fn outlets(shared: &Scenario) -> Vec<String> {
         scenario: shared.clone(),
         view: Value::Null,
     }
-    .to_fragment()
+    .fragment()
     .unwrap();
-    let told = story(shared.clone());
+    let story = story(shared.clone());
     vec![
         shared.to_text(),
-        Link::from_fragment(&fragment).unwrap().unwrap().json(),
-        shared.to_shell(true),
+        Link::read_fragment(&fragment).unwrap().unwrap().json(),
+        shared.shell_script(PrivateValues::LeftOut),
         export::snippet(shared, "", ""),
-        export::animation(&told),
-        export::chart(&told),
-        export::still(&Moment::at(told.clone(), told.steps.len() - 1, None)),
+        export::animation(&story),
+        export::chart(&story),
+        export::still(&Moment::at(story.clone(), story.steps.len() - 1, None)),
     ]
 }
 
@@ -98,14 +87,9 @@ fn assert_no_marker_leaves(scenario: &Scenario) {
     }
 
     let again = shared.shareable(&[]);
-    assert_eq!(
-        shared
-            .to_text()
-            .lines()
-            .zip(again.to_text().lines())
-            .find(|(first, second)| first != second),
-        None
-    );
+    for (first, second) in shared.to_text().lines().zip(again.to_text().lines()) {
+        assert_eq!(first, second);
+    }
     assert_eq!(again, shared);
 }
 
@@ -113,9 +97,9 @@ fn assert_no_marker_leaves(scenario: &Scenario) {
 fn course(story: &Story) -> Vec<String> {
     let run = story.run();
     let steps = (0..story.steps.len())
-        .map(|step| format!("{} {}", story.steps[step].at, story.sentence(step).kind));
-    let lines = run.setup.iter().map(|(_, line)| line).chain(&run.lines);
-    let lines = lines
+        .map(|step| format!("{} {:?}", story.steps[step].at, story.kind(step)));
+    let lines = run
+        .all_lines()
         .enumerate()
         .map(|(at, line)| format!("line {at} ends at {} with {}", line.ended, line.out.exit));
     let sets = run.cluster().sets.iter().map(|set| set.name.to_string());
@@ -159,106 +143,6 @@ fn marked() -> Scenario {
 }
 
 #[test]
-fn what_was_stored_in_format_1_opens_whole() {
-    let file = Scenario::read("file", include_str!("../fixtures/format-1/scenario.yaml")).unwrap();
-    let link = Link::from_fragment(include_str!("../fixtures/format-1/link.txt").trim())
-        .unwrap()
-        .unwrap();
-    let work = Link::from_json(include_str!("../fixtures/format-1/work.json")).unwrap();
-    assert_eq!(
-        (&link, &link.scenario, &link.view["step"]),
-        (&work, &file, &4.into())
-    );
-    assert_eq!(
-        (
-            file.files.len(),
-            file.traffic.groups.len(),
-            file.lesson["beats"][0]["at"].as_str()
-        ),
-        (2, 1, Some("grow"))
-    );
-    let own = summary(&story(file));
-    assert_eq!(
-        (own.outcome.word(), own.replicas, own.most_pods),
-        ("complete", 3, 5)
-    );
-}
-
-#[test]
-fn a_bad_link_says_what_is_wrong() {
-    let fragment = include_str!("../fixtures/format-1/link.txt").trim();
-    let error = |fragment: &str| Link::from_fragment(fragment).unwrap().unwrap_err();
-    assert_has(&error(&fragment[..fragment.len() - 9]), &["cut off"]);
-    assert_has(
-        &error(&fragment.replace("v1=", "v2=")),
-        &["newer playground"],
-    );
-    let bomb = base64::Engine::encode(
-        &base64::engine::general_purpose::URL_SAFE_NO_PAD,
-        miniz_oxide::deflate::compress_to_vec_zlib(&vec![b' '; 3_000_000], 6),
-    );
-    assert_has(&error(&format!("v1={bomb}")), &["limit of 1,000,000 bytes"]);
-    assert!(
-        Link::from_fragment(&format!("{fragment})."))
-            .unwrap()
-            .is_ok()
-    );
-}
-
-#[test]
-fn a_stored_script_still_finds_a_version_by_its_first_release_hash() {
-    let case = web(2).app("workingDir: /srv");
-    let told = case
-        .script("kubectl apply -f web.yaml\nsleep 60\nkubectl set image deploy/web app=web:v3")
-        .story();
-    let versions: Vec<_> = told
-        .run()
-        .cluster()
-        .sets
-        .iter()
-        .filter(|set| set.origin.is_some())
-        .collect();
-    let old: Vec<_> = versions
-        .iter()
-        .map(|set| {
-            format!(
-                "web-{}",
-                template_hash(set.template.first_release_name_seed())
-            )
-        })
-        .collect();
-    let new: Vec<_> = versions.iter().map(|set| set.name.to_string()).collect();
-    assert_ne!(old, new);
-
-    // The third version comes about only once the first name is mended.
-    let naming = |names: &[String]| Scenario {
-        script: format!(
-            "kubectl apply -f web.yaml\nkubectl get rs {} && kubectl set image deploy/web app=web:v3\nsleep 1\nkubectl get rs/{}\n",
-            names[0], names[2]
-        ),
-        format: Some(1),
-        ..(*told.run().scenario).clone()
-    };
-    let link = Link {
-        scenario: naming(&old),
-        view: Value::Null,
-    };
-    assert_eq!(
-        Link::from_json(&link.json()).unwrap().scenario,
-        naming(&new)
-    );
-    assert_eq!(
-        Scenario::read("old", &naming(&old).to_text()).unwrap(),
-        naming(&new)
-    );
-    assert_eq!(
-        Scenario::read("new", &naming(&new).to_text()).unwrap(),
-        naming(&new)
-    );
-    assert!(!story(naming(&new)).run().any_line_failed());
-}
-
-#[test]
 fn no_free_text_of_the_schema_leaves() {
     let mut markers = 0;
     for (kind, _) in schema().filter(|(_, fields)| fields.contains("kind:s metadata:ObjectMeta")) {
@@ -271,7 +155,10 @@ fn no_free_text_of_the_schema_leaves() {
 
         let quoted = rollout::kubectl::shell::quote(&doc.to_string());
         let script = format!(
-            "kubectl apply -f web.yaml\nkubectl apply -f - <<EOF\n{doc}\nEOF\necho {quoted} > a.json\nkubectl patch {kind} a -p {quoted}"
+            "kubectl apply -f web.yaml\n\
+             kubectl apply -f - <<EOF\n{doc}\nEOF\n\
+             echo {quoted} > a.json\n\
+             kubectl patch {kind} a -p {quoted}"
         );
         let mut scenario = web(1).script(&script).scenario();
         scenario.set_file("all.yaml", rollout::yaml::to_text(&doc));
@@ -356,18 +243,15 @@ fn a_hook_keeps_only_its_sleep() {
         "[sh, -c, 'sleep $ZZ']",
         "[ZZ]",
     ];
-    let read = |scenario: &Scenario| -> (Hook, bool) {
-        let told = story(scenario.clone());
-        let hook = told.run().cluster()[told.workload.unwrap()]
-            .template
-            .spec
-            .app()
-            .pre_stop;
-        (
-            hook,
-            told.focus.as_ref().unwrap().has_working_hook(scenario),
-        )
+    let hook = |story: &Story| {
+        let set = &story.run().cluster()[story.workload.unwrap()];
+        set.template.spec.app().pre_stop
     };
+    let does_work = |story: &Story| {
+        let focus = story.focus.as_ref().unwrap();
+        focus.has_working_hook(&story.run().scenario)
+    };
+
     for command in commands {
         let scenario = web(1)
             .app(&format!(
@@ -375,7 +259,11 @@ fn a_hook_keeps_only_its_sleep() {
             ))
             .scenario();
         assert_no_marker_leaves(&scenario);
-        assert_eq!(read(&scenario.shareable(&[])), read(&scenario), "{command}");
+
+        let received = story(scenario.shareable(&[]));
+        let sent = story(scenario);
+        assert_eq!(hook(&received), hook(&sent), "{command}");
+        assert_eq!(does_work(&received), does_work(&sent), "{command}");
     }
 }
 
@@ -404,21 +292,16 @@ fn what_was_refused_is_refused_still() {
 
 #[test]
 fn examples_and_lessons_are_shared_as_they_are() {
-    let folders =
-        ["examples", "lessons"].map(|name| format!("{}/www/{name}", env!("CARGO_MANIFEST_DIR")));
-    let paths = folders
-        .iter()
-        .flat_map(|folder| std::fs::read_dir(folder).unwrap())
-        .map(|entry| entry.unwrap().path());
-    let published: Vec<Rc<Scenario>> = paths
-        .filter(|path| {
-            path.extension()
-                .is_some_and(|extension| extension == "yaml")
-        })
-        .map(|path| {
-            Rc::new(Scenario::read("published", &std::fs::read_to_string(path).unwrap()).unwrap())
-        })
-        .collect();
+    let mut published = Vec::new();
+    for folder in ["www/examples", "www/lessons"] {
+        for entry in std::fs::read_dir(folder).unwrap() {
+            let path = entry.unwrap().path();
+            if path.extension().is_some_and(|end| end == "yaml") {
+                let text = std::fs::read_to_string(path).unwrap();
+                published.push(Rc::new(Scenario::read("published", &text).unwrap()));
+            }
+        }
+    }
 
     assert!(published.len() > 20);
     for scenario in &published {
@@ -452,60 +335,4 @@ fn published_text_stays_but_a_secret_and_the_users_own_do_not() {
     );
     assert_eq!(shared.file("web.yaml"), published.file("web.yaml"));
     assert_has(shared.file("secret.yaml"), &["a: redacted-2"]);
-}
-
-#[test]
-fn a_shell_script_that_lacks_values_stops_at_once() {
-    assert_has(
-        &web(1).scenario().to_shell(true),
-        &["Private values were left out", "exit 1"],
-    );
-    assert!(!web(1).scenario().to_shell(false).contains("exit 1"));
-}
-
-#[test]
-fn markup_stays_text_in_pictures_and_snippets() {
-    let scenario = web(2)
-        .next_pod("containers: [{name: app, image: 'x:<script>&'}]")
-        .with("title: '</script><b>'")
-        .scenario();
-    let told = story(scenario.clone());
-    for text in [
-        export::animation(&told),
-        export::chart(&told),
-        export::snippet(&scenario, "", "").replacen(
-            "<script type=\"module\" src=\"embed.js\"></script>",
-            "",
-            1,
-        ),
-    ] {
-        assert!(
-            !text.contains("<script") && !text.contains("</script") && !text.contains("<b>"),
-            "{text}"
-        );
-    }
-    assert_has(&export::animation(&told), &["&lt;script&gt;&amp;"]);
-    assert!(!export::animation(&told).contains("var(--"));
-}
-
-#[test]
-fn a_real_shell_runs_only_the_scenarios_own_commands() {
-    let script = "kubectl annotate deploy/web 'a=$(echo no)' \"b=it's\"\nsim lose-node node-1\nuname\necho $(uname)\necho x > ../outside\nPATH=.\nkubectl get pods --server=elsewhere";
-    let mut scenario = web(1)
-        .with("title: \"two\\nuname\"")
-        .script(script)
-        .scenario();
-    scenario.set_file("note.yaml", "END_OF_FILE_0\n$(uname) `uname`\n");
-    scenario.script += "\ncat note.yaml";
-    let stand_in = "kubectl() { printf '%s|' \"$@\"; echo; }\n";
-    let output = std::process::Command::new("bash")
-        .arg("-c")
-        .arg(stand_in.to_owned() + &scenario.to_shell(false))
-        .env("TMPDIR", env!("CARGO_TARGET_TMPDIR"))
-        .output()
-        .unwrap();
-    assert_eq!(
-        String::from_utf8_lossy(&output.stdout),
-        "apply|-f|running.yaml|\nannotate|deploy/web|a=$(echo no)|b=it's|\nEND_OF_FILE_0\n$(uname) `uname`\n"
-    );
 }

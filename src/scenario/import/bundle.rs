@@ -2,7 +2,8 @@
 
 use super::{Writer, text};
 use crate::api::manifest::{Item, Manifest, Problem};
-use crate::api::{self, Json, Kind, SetKind};
+use crate::api::{Json, Kind, SetKind};
+use crate::controllers;
 use crate::scenario::{FileProblem, Hint, problem};
 use serde_json::Value;
 use std::rc::Rc;
@@ -92,7 +93,7 @@ impl Bundle {
             }
         };
 
-        let refusal = api::admit(&kind, &item.doc, None).err()?;
+        let refusal = controllers::admit(&kind, &item.doc, None).err()?;
         let first = refusal.errors.first()?;
         Some(Problem {
             file: self.file.clone(),

@@ -16,7 +16,8 @@ pub use text::is_scenario;
 use super::script::namespace_flag;
 use super::{APP, Edit, Focus, Scenario, retagged};
 use crate::api::manifest::{Item, Problem};
-use crate::api::{self, Json, SetKind};
+use crate::api::{Json, SetKind};
+use crate::controllers;
 use crate::kubectl::CORE;
 use fit::Workload;
 use serde_json::Value;
@@ -161,7 +162,7 @@ impl Import {
 
 /// The document with its defaults, unless Kubernetes would refuse it.
 fn admitted(item: &Item) -> Option<Value> {
-    api::admit(&*item.kind()?, &item.doc, None).ok()
+    controllers::admit(&*item.kind()?, &item.doc, None).ok()
 }
 
 /// Whether an update judges the running pods by the new `minReadySeconds`.

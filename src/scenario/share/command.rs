@@ -211,9 +211,12 @@ impl Rewriter<'_> {
     }
 
     fn setting(&mut self, text: &str) -> String {
-        let mut name = |name: &str| match is_made_of(name, "-_.") {
-            true => self.stand_ins.keep(name),
-            false => self.stand_ins.text(name),
+        let mut name = |name: &str| {
+            if is_made_of(name, "-_.") {
+                self.stand_ins.keep(name)
+            } else {
+                self.stand_ins.text(name)
+            }
         };
         match (text.split_once('='), text.strip_suffix('-')) {
             (Some((key, value)), _) => format!("{}={}", name(key), self.stand_ins.text(value)),
