@@ -3,14 +3,15 @@
 
 mod analysis;
 pub mod check;
-pub mod diagnosis;
-pub mod findings;
+mod diagnosis;
+mod finding;
+mod fix;
 pub mod lesson;
 pub mod meaning;
-pub mod mend;
 // SHIM: use words::narration
 pub mod narration;
 mod pod_state;
+mod review;
 mod steps;
 mod story;
 mod summary;
@@ -19,6 +20,8 @@ mod track;
 pub mod variants;
 
 pub use analysis::{Analysis, COLOURS};
+pub use finding::{Crash, Evidence, Finding, LostPod, PendingPod, Place, Rule, RuleId, Symptom};
+pub use fix::{Effect, Fix, Quota, TriedFix};
 pub use meaning::{DecidingField, StepKind};
 pub use pod_state::PodState;
 pub use steps::{Source, Step};

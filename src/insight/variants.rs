@@ -1,64 +1,46 @@
 //! One scenario under several settings, to compare.
+//!
+//! A variant is written as a person types it, such as `maxSurge=1 maxUnavailable=0` or `Recreate`.
 
 use super::{Analysis, Story};
 use crate::api::SetKind;
-use crate::scenario::{Edit, Focus};
+use crate::controllers::Pacing;
+use crate::scenario::{Edit, EditError, Focus, catalogue};
 use std::rc::Rc;
 
+/// The most variants in one comparison.
 pub const MOST: usize = 4;
 
-/// The usual candidates for a kind, as `Edit::parse` reads them.
+/// The usual variants for a kind.
 pub fn classic(kind: SetKind) -> Vec<String> {
-    let variants: &[&str] = match kind {
-        SetKind::Deployment => &[
+    let variants: &[&str] = match kind.profile().pacing {
+        Pacing::SurgeAndUnavailable => &[
             "maxSurge=0 maxUnavailable=1",
             "maxSurge=1 maxUnavailable=0",
             "maxSurge=1 maxUnavailable=1",
             "Recreate",
         ],
-        SetKind::DaemonSet => &[
+        Pacing::SurgeOrUnavailable => &[
             "maxSurge=0 maxUnavailable=1",
             "maxSurge=1 maxUnavailable=0",
             "maxSurge=0 maxUnavailable=50%",
         ],
-        _ => &["minReadySeconds=0", "minReadySeconds=10"],
+        Pacing::Partition | Pacing::None => &["minReadySeconds=0", "minReadySeconds=10"],
     };
-    variants
-        .iter()
-        .map(|variant| (*variant).to_owned())
-        .collect()
+    variants.iter().map(|variant| variant.to_string()).collect()
 }
 
-/// Settings such as `maxSurge=1 maxUnavailable=0`, as edits.
-pub fn edits(settings: &str) -> Result<Vec<Edit>, String> {
-    let read = |word: &str| {
-        Edit::parse(word).ok_or_else(|| {
-            format!("`{word}` is not a setting such as maxSurge=1, minReadySeconds=10 or Recreate")
-        })
-    };
-    Ok(settings
-        .split([' ', ','])
-        .filter(|word| !word.is_empty())
-        .map(read)
-        .collect::<Result<Vec<_>, _>>()?
-        .into_iter()
-        .flat_map(as_policy)
-        .collect())
-}
-
-/// A setting as it would stand in everyday use: with the strategy that it belongs to, and a hook on the old pods too.
-pub fn as_policy(edit: Edit) -> Vec<Edit> {
-    use crate::scenario::Knob::{MaxSurge, MaxUnavailable, Partition, PreStop};
-    match edit {
-        Edit::Turn(MaxSurge | MaxUnavailable | Partition, _) => {
-            vec![Edit::Strategy("RollingUpdate".to_owned()), edit]
-        }
-        Edit::Turn(PreStop, _) => vec![Edit::Already(edit.into())],
-        _ => vec![edit],
+/// Reads a variant, whose settings stand between spaces or commas.
+pub fn edits(variant: &str) -> Result<Vec<Edit>, EditError> {
+    let mut edits = Vec::new();
+    for setting in variant.split([' ', ',']).filter(|word| !word.is_empty()) {
+        edits.extend(catalogue::as_policy(setting.parse()?));
     }
+    Ok(edits)
 }
 
-pub fn story(base: &Analysis, focus: &Focus, settings: &str) -> Result<Story, String> {
-    let scenario = base.run.scenario.edited(focus, &edits(settings)?)?;
+/// Runs the scenario of `base` as a variant has it.
+pub fn story(base: &Analysis, focus: &Focus, variant: &str) -> Result<Story, EditError> {
+    let scenario = base.run.scenario.with_edits(focus, &edits(variant)?)?;
     Ok(Story::new(Rc::new(base.rerun(scenario)), Some(focus)))
 }

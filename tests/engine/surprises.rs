@@ -1,156 +1,145 @@
-//! What surprises people: each is reproduced, explained, and mended by what the engine offers.
+//! What surprises people: each is reproduced, explained, and fixed by what the engine offers.
 
+use crate::diagnosis::cases::*;
+use crate::diagnosis::found::{Found, found};
 use crate::support::*;
-use rollout::insight::{Outcome, Summary};
+use rollout::insight::{Outcome, RuleId, Summary};
+use rollout::model::SECOND;
+use rollout::scenario::Point;
+use rollout::words;
 
-const APART: &str = "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}}";
-
-/// Gives the summary after the mend.
 #[track_caller]
-fn check(case: Case, outcome: Outcome, code: &str, says: &[&str], mend: &str) -> Summary {
-    let told = case.story();
-    let (analysis, workload) = (&told.analysis, told.workload.unwrap());
-    let findings = analysis.findings(workload);
-    assert_eq!(summary(&told).outcome, outcome);
-    let finding = findings
-        .iter()
-        .find(|finding| finding.code == code)
-        .unwrap_or_else(|| panic!("no {code} in {findings:#?}"));
-    assert_has(
-        &format!("{} {}", finding.title, finding.chain.join(" ")),
-        says,
-    );
-    let mends = analysis.mends(workload, finding);
-    let labels: Vec<&String> = mends.iter().map(|mend| &mend.label).collect();
-    summary(&story(
-        mends
-            .iter()
-            .find(|offered| offered.label.contains(mend))
-            .unwrap_or_else(|| panic!("no `{mend}` in {labels:?}"))
-            .scenario
-            .clone(),
-    ))
+fn ends(case: Case, outcome: Outcome, rule: RuleId) -> Found {
+    let found = found(case, rule);
+    assert_eq!(summary(&found.story).outcome, outcome);
+    found
 }
 
 #[track_caller]
-fn check_stuck(case: Case, code: &str, says: &[&str], mend: &str) {
-    assert_eq!(
-        check(case, Outcome::Stuck, code, says, mend).outcome,
-        Outcome::Complete
-    );
+fn stuck(case: Case, rule: RuleId) -> Found {
+    ends(case, Outcome::Stuck, rule)
+}
+
+impl Found {
+    /// The summary after a click on the fix with these words in its label.
+    #[track_caller]
+    fn click(&self, label: &str) -> Summary {
+        let mut labels = Vec::new();
+        for tried in self.offered() {
+            let text = words::findings::fix(&tried);
+            if text.label.contains(label) {
+                return summary(&story(tried.scenario));
+            }
+            labels.push(text.label);
+        }
+        panic!("no `{label}` in {labels:?}");
+    }
+
+    #[track_caller]
+    fn completes_after(&self, label: &str) {
+        assert_eq!(self.click(label).outcome, Outcome::Complete);
+    }
 }
 
 #[test]
 fn anti_affinity_with_as_many_replicas_as_nodes() {
-    let says = [
-        "No old pod may go: 3 available, 3 required",
-        "each of the 3 nodes already holds",
-        "(line ",
-    ];
-    check_stuck(web(3).pod(APART), "anti-affinity", &says, "maxSurge 0");
-    check_stuck(web(3).pod(APART), "anti-affinity", &says, "Add a node");
+    let found = stuck(web(3).pod(APART), RuleId::AntiAffinity)
+        .says("No old pod may go: 3 available, 3 required")
+        .says("each of the 3 nodes already holds")
+        .says("(line ");
+
+    found.completes_after("maxSurge 0");
+    found.completes_after("Add a node");
 }
 
 #[test]
 fn no_room_for_the_surge_pod() {
-    check_stuck(
-        web(2)
-            .with("nodes: [{count: 2, cpu: 1}]")
-            .app("resources: {requests: {cpu: 1}}"),
-        "no-room",
-        &["lacks the 1 of cpu"],
-        "maxSurge 0",
-    );
-    check_stuck(
-        web(3).after_setup("kubectl create quota cap --hard=pods=3"),
-        "quota",
-        &["no Pending pod", "exceeded quota: cap"],
-        "Double the quota",
-    );
-    check_stuck(
-        web(3).next_pod("serviceAccountName: robot"),
-        "service-account",
-        &["\"robot\" not found"],
-        "Create it",
-    );
+    let full_nodes = web(2)
+        .with("nodes: [{count: 2, cpu: 1}]")
+        .app("resources: {requests: {cpu: 1}}");
+    stuck(full_nodes, RuleId::NoRoom)
+        .says("lacks the 1 of cpu")
+        .completes_after("maxSurge 0");
+
+    let full_quota = web(3).after_setup("kubectl create quota cap --hard=pods=3");
+    stuck(full_quota, RuleId::QuotaExceeded)
+        .says("no Pending pod")
+        .says("exceeded quota: cap")
+        .completes_after("Double the quota");
+
+    let no_account = web(3).next_pod("serviceAccountName: robot");
+    stuck(no_account, RuleId::ServiceAccount)
+        .says("\"robot\" not found")
+        .completes_after("Create it");
 }
 
 #[test]
 fn a_read_write_once_volume() {
-    let claim = "echo '{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce]}}' | kubectl apply -f -";
-    let case = web(1)
-        .before(claim)
-        .pod("volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]");
-    assert_has(
-        &case
-            .clone()
-            .script("kubectl apply -f web.yaml\nkubectl describe pods")
-            .output(),
-        &["Multi-Attach error for volume"],
-    );
-    check_stuck(case, "volume", &["ReadWriteOnce"], "Recreate");
+    let case = web(1).before(CREATE_DATA).pod(MOUNTS_DATA);
+
+    let described = case
+        .clone()
+        .script("kubectl apply -f web.yaml\nkubectl describe pods");
+    assert_has(&described.output(), &["Multi-Attach error for volume"]);
+
+    stuck(case, RuleId::VolumeInUse)
+        .says("ReadWriteOnce")
+        .completes_after("Recreate");
 }
 
 #[test]
 fn versions_that_never_come_up() {
-    check_stuck(
-        web(3).new_version("fault: image-pull"),
-        "image-pull",
-        &["web:v2"],
-        "Roll back",
-    );
-    check_stuck(
-        web(3).app(PROBE).new_version("fault: never-ready"),
-        "never-ready",
-        &["readiness probe"],
-        "Roll back",
-    );
-    check_stuck(
-        web(3)
-            .next_pod("initContainers: [{name: migrate, image: m}]")
-            .new_version("fault: init-fails"),
-        "init",
-        &["migrate"],
-        "Roll back",
-    );
+    let no_image = web(3).new_version("fault: image-pull");
+    stuck(no_image, RuleId::ImagePull)
+        .says("web:v2")
+        .completes_after("Roll back");
+
+    let never_ready = web(3).app(PROBE).new_version("fault: never-ready");
+    stuck(never_ready, RuleId::NeverReady)
+        .says("readiness probe")
+        .completes_after("Roll back");
+
+    let init_fails = web(3)
+        .next_pod("initContainers: [{name: migrate, image: m}]")
+        .new_version("fault: init-fails");
+    stuck(init_fails, RuleId::InitFails)
+        .says("migrate")
+        .completes_after("Roll back");
 }
 
 #[test]
 fn liveness_that_fires_before_the_boot_ends() {
     let case = web(3)
         .app(PROBE)
-        .app("livenessProbe: {httpGet: {port: 80}, periodSeconds: 5}")
+        .app(LIVENESS)
         .new_version("bootSeconds: 40");
-    check_stuck(case, "probe-kill", &["needs 40 s to boot"], "startup probe");
+
+    stuck(case, RuleId::ProbeKillsBoot)
+        .says("needs 40 s to boot")
+        .completes_after("startup probe");
 }
 
 #[test]
 fn a_crashing_version_replaces_a_good_one() {
-    let after = check(
-        web(3).new_version("fault: crash, afterSeconds: 20"),
-        Outcome::Degraded,
-        "crash-loop",
-        &["crashes 20 s after it starts"],
-        "minReadySeconds 25",
-    );
-    assert_eq!((after.outcome, after.fewest_available), (Outcome::Stuck, 3));
+    let case = web(3).new_version("fault: crash, afterSeconds: 20");
+
+    let after = ends(case, Outcome::Degraded, RuleId::CrashLoop)
+        .says("crashes 20 s after it starts")
+        .click("minReadySeconds 25");
+    assert_eq!(after.outcome, Outcome::Stuck);
+    assert_eq!(after.fewest_available, 3);
 }
 
 #[test]
 fn more_pods_than_replicas_plus_surge() {
     let case = web(3).with("images: {'*': {stopSeconds: 25}}");
     assert_eq!(case.summary().most_pods, 6);
-    assert!(
-        check(
-            case,
-            Outcome::Complete,
-            "beyond-ceiling",
-            &["6 pods", "ceiling is 4"],
-            "minReadySeconds"
-        )
-        .most_pods
-            <= 5
-    );
+
+    let after = ends(case, Outcome::Complete, RuleId::BeyondCeiling)
+        .says("6 pods")
+        .says("ceiling is 4")
+        .click("minReadySeconds");
+    assert!(after.most_pods <= 5);
 }
 
 #[test]
@@ -159,77 +148,42 @@ fn the_rollout_idles_after_quota_is_free() {
         .spec("strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}")
         .with("images: {'*': {stopSeconds: 25}}")
         .after_setup("kubectl create quota cap --hard=pods=2");
-    assert!(case.summary().duration > Some(80_000));
-    assert!(
-        check(
-            case,
-            Outcome::Complete,
-            "idle-retry",
-            &["Terminating pods hold their quota"],
-            "Double the quota"
-        )
-        .duration
-            < Some(10_000)
-    );
+    assert!(case.summary().duration > Some(80 * SECOND));
+
+    let after = ends(case, Outcome::Complete, RuleId::IdleRetry)
+        .says("Terminating pods hold their quota")
+        .click("Double the quota");
+    assert!(after.duration < Some(10 * SECOND));
 }
 
 #[test]
 fn pods_end_up_unevenly_spread() {
-    let spread = "topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}]";
-    let cases = (2..=4).flat_map(|nodes| {
-        (3..=9).map(move |replicas| web(replicas).with(&format!("nodes: {nodes}")).pod(spread))
-    });
-    let is_uneven = |case: &Case| {
-        case.story()
-            .analysis
-            .findings(case.story().workload.unwrap())
-            .iter()
-            .any(|finding| finding.code == "uneven-spread")
-    };
-    let uneven = cases
-        .into_iter()
-        .find(is_uneven)
-        .expect("some size ends up uneven");
-    assert_eq!(
-        check(
-            uneven,
-            Outcome::Complete,
-            "uneven-spread",
-            &["counted the old pods too"],
-            "matchLabelKeys"
-        )
-        .outcome,
-        Outcome::Complete
-    );
+    ends(unevenly_spread(), Outcome::Complete, RuleId::UnevenSpread)
+        .says("counted the old pods too")
+        .completes_after("matchLabelKeys");
 }
 
 #[test]
 fn an_apply_throws_away_the_scaled_count() {
-    let after = check(
-        web(2).after_setup("kubectl scale deploy/web --replicas=8"),
-        Outcome::Complete,
-        "replicas-trap",
-        &["drops 8 replicas to 2"],
-        "safely",
-    );
+    let case = web(2).after_setup("kubectl scale deploy/web --replicas=8");
+
+    let after = ends(case, Outcome::Complete, RuleId::ReplicasOverwritten)
+        .says("drops 8 replicas to 2")
+        .click("safely");
     assert_eq!(after.replicas, 8);
 }
 
 #[test]
 fn a_stateful_set_stays_broken_after_undo() {
     let case = workload("StatefulSet", 3).new_version("fault: image-pull");
-    check_stuck(
-        case.clone(),
-        "image-pull",
-        &["web-2"],
-        "Roll back, and delete",
-    );
-    check_stuck(
-        case.script("kubectl apply -f web.yaml\nsleep 30\nkubectl rollout undo sts/web"),
-        "stuck-rollback",
-        &["OrderedReady"],
-        "Delete the stuck pod",
-    );
+    stuck(case.clone(), RuleId::ImagePull)
+        .says("web-2")
+        .completes_after("Roll back, and delete");
+
+    let undone = case.script("kubectl apply -f web.yaml\nsleep 30\nkubectl rollout undo sts/web");
+    stuck(undone, RuleId::StuckRollback)
+        .says("OrderedReady")
+        .completes_after("Delete the stuck pod");
 }
 
 #[test]
@@ -237,98 +191,79 @@ fn a_daemon_set_with_a_host_port_can_not_surge() {
     let case = workload("DaemonSet", 3)
         .spec("updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}")
         .app("ports: [{containerPort: 80, hostPort: 80}]");
-    check_stuck(case, "host-port", &["hostPort"], "maxSurge 0");
+
+    stuck(case, RuleId::HostPort)
+        .says("hostPort")
+        .completes_after("maxSurge 0");
 }
 
 #[test]
 fn one_dead_node_uses_up_a_daemon_sets_budget() {
     let case = workload("DaemonSet", 4)
         .script("sim lose-node node-2\nsleep 60\nkubectl apply -f web.yaml");
-    check_stuck(
-        case.clone(),
-        "lost-node",
-        &["node-2", "uses up the budget"],
-        "Delete the dead node",
-    );
-    check_stuck(case, "lost-node", &["maxUnavailable"], "Allow 2");
+    let found = stuck(case, RuleId::LostNode)
+        .says("node-2")
+        .says("uses up the budget")
+        .says("maxUnavailable");
+
+    found.completes_after("Delete the dead node");
+    found.completes_after("Allow 2");
 }
 
 #[test]
 fn a_second_update_inside_min_ready_seconds_takes_every_daemon_at_once() {
     let case = workload("DaemonSet", 3)
-        .spec("minReadySeconds: 30, updateStrategy: {rollingUpdate: {maxUnavailable: 1}}");
-    let case =
-        case.script("kubectl delete pods --all --force\nsleep 10\nkubectl apply -f web.yaml");
-    let after = check(
-        case,
-        Outcome::Complete,
-        "all-at-once",
-        &["3 serving pods"],
-        "Wait out",
-    );
-    assert_eq!(after.outcome, Outcome::Complete);
+        .spec("minReadySeconds: 30, updateStrategy: {rollingUpdate: {maxUnavailable: 1}}")
+        .script("kubectl delete pods --all --force\nsleep 10\nkubectl apply -f web.yaml");
+
+    ends(case, Outcome::Complete, RuleId::AllAtOnce)
+        .says("3 serving pods")
+        .completes_after("Wait out");
 }
 
 #[test]
-fn failing_requests_have_their_mends() {
+fn failing_requests_have_their_fixes() {
     let booting = web(3)
         .spec(SURGE_ONLY)
         .with("traffic: {routeDelaySeconds: 0}");
-    assert_eq!(
-        check(
-            booting,
-            Outcome::Complete,
-            "requests-booting",
-            &["refused connection"],
-            "readiness probe"
-        )
-        .failed_requests,
-        0
-    );
+    let after = ends(booting, Outcome::Complete, RuleId::RequestsBooting)
+        .says("refused connection")
+        .click("readiness probe");
+    assert_eq!(after.failed_requests, 0);
+
     let stopping = web(1).app(PROBE).with("traffic: {routeDelaySeconds: 3}");
+    let after = ends(stopping, Outcome::Complete, RuleId::RequestsStopping)
+        .says("3 s")
+        .click("preStop");
+    assert_eq!(after.failed_requests, 300, "the second rollout adds none");
+}
+
+fn diagnosis_after(seconds: u64, case: Case) -> Option<RuleId> {
+    let story = case.story();
+    let time = story.run().origin + seconds * SECOND;
+    let machine = story.run().seek(Point::at(time), None);
+
+    let finding = story
+        .analysis
+        .diagnose(&machine.cluster, time, story.workload?)?;
     assert_eq!(
-        check(
-            stopping,
-            Outcome::Complete,
-            "requests-stopping",
-            &["3 s"],
-            "preStop"
-        )
-        .failed_requests,
-        300,
-        "the second rollout adds none"
+        story.diagnosis_at(story.step_at(time), &machine).as_ref(),
+        Some(&finding)
     );
+    Some(finding.rule.id())
 }
 
 #[test]
 fn a_stall_is_diagnosed_at_once_and_a_passing_wait_is_not() {
-    let diagnosed = |case: Case, seconds: u64| {
-        let story = case.story();
-        let time = story.run().origin + seconds * 1000;
-        story
-            .analysis
-            .diagnose(
-                &story
-                    .run()
-                    .seek(rollout::scenario::Point::at(time), None)
-                    .cluster,
-                time,
-                story.workload.unwrap(),
-            )
-            .map(|finding| finding.code)
-    };
-    assert_eq!(diagnosed(web(3).pod(APART), 0), Some("anti-affinity"));
+    let apart = web(3).pod(APART);
     assert_eq!(
-        diagnosed(
-            web(3)
-                .pod(APART)
-                .spec("strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}"),
-            1
-        ),
-        None
+        diagnosis_after(0, apart.clone()),
+        Some(RuleId::AntiAffinity)
     );
-    assert_eq!(
-        diagnosed(web(3).app(PROBE).new_version("bootSeconds: 60"), 30),
-        None
-    );
+
+    let making_room = apart.spec("strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}");
+    assert_eq!(diagnosis_after(1, making_room), None);
+
+    let booting = web(3).app(PROBE).new_version("bootSeconds: 60");
+    assert_eq!(diagnosis_after(30, booting), None);
 }

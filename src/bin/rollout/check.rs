@@ -1,122 +1,108 @@
 //! `rollout check`.
 
-use crate::{Outcome, json_line, printable, read};
-
-use rollout::insight::check::{self, Report};
+use crate::output::{json_line, printable};
+use crate::{Error, Exit, Output, input, table};
+use rollout::insight::check::{self, Verdict};
 use rollout::insight::sweep::Limits;
-use rollout::insight::{self, Analysis, Summary};
-use rollout::kubectl::{FULL, print::tabs};
-use rollout::model::time::spoken;
+use rollout::insight::{Analysis, Outcome, Summary};
+use rollout::kubectl::FULL;
 use rollout::scenario::Scenario;
 use rollout::scenario::import::{self, Bundle};
+use rollout::words::findings::{self, ReportText};
+use std::rc::Rc;
 
-pub fn check(files: &[String], json: bool, limits: &Limits) -> Outcome {
-    let unreadable = |cause: String| {
-        Report::invalid(Summary {
-            error: Some(cause),
-            ..Summary::default()
-        })
-    };
-    let (mut reports, mut bundles) = (Vec::new(), Vec::new());
-    for file in files {
-        match read(file) {
-            Err(cause) => reports.push(unreadable(cause)),
-            Ok(text) if !import::is_scenario(&text) => bundles.push(Bundle::read(file, &text)),
-            Ok(text) => match Scenario::read(file, &text) {
-                Ok(scenario) => {
-                    reports.extend(check::scenario(&Analysis::new(scenario, &FULL), limits))
-                }
-                Err(problem) => reports.push(unreadable(problem.to_string())),
-            },
-        }
-    }
-    Bundle::introduce(&mut bundles);
-    reports.extend(
-        bundles
-            .iter()
-            .flat_map(|bundle| check::bundle(bundle, limits)),
-    );
-    if let (true, Some(bundle)) = (reports.is_empty(), bundles.first()) {
-        reports.push(unreadable(bundle.first_problem().to_string()));
-    }
-    let code = |report: &Report| match report.summary.outcome {
-        insight::Outcome::Invalid => 2,
-        insight::Outcome::Stuck | insight::Outcome::Degraded => 1,
-        _ => report.breaks_a_limit().into(),
-    };
-    let text = if json {
-        reports.iter().map(json_line).collect()
-    } else {
-        printable(&table(&reports))
-    };
-    Ok((text, reports.iter().map(code).max().unwrap_or(0)))
+#[derive(clap::Args)]
+pub struct Options {
+    /// Manifests or scenarios; - is standard input
+    #[arg(required = true)]
+    files: Vec<String>,
+    /// Print one JSON object for each workload
+    #[arg(long)]
+    json: bool,
 }
 
-pub fn table(reports: &[Report]) -> String {
-    let title = |summary: &Summary| match summary.namespace.as_str() {
-        "" => "(unreadable)".to_owned(),
-        "default" => format!("{} {}", summary.kind, summary.name),
-        namespace => format!("{} {namespace}/{}", summary.kind, summary.name),
+enum Contents {
+    Scenario(Box<Scenario>),
+    Manifests(Box<Bundle>),
+}
+
+/// The reports so far, and the exit code of the worst.
+struct Tally {
+    reports: Vec<ReportText>,
+    exit: Exit,
+}
+
+pub fn check(options: &Options, limits: &Limits) -> Output {
+    let mut tally = Tally {
+        reports: Vec::new(),
+        exit: Exit::Success,
     };
-    let (mut rows, mut details) = (
-        "WORKLOAD\tOUTCOME\tTAKES\tFEWEST AVAILABLE\tMOST PODS\tFAILED REQUESTS\n".to_owned(),
-        String::new(),
-    );
-    for Report {
-        summary,
-        findings,
-        assumed,
-    } in reports
-    {
-        let figures = format!(
-            "{}\t{} of {}\t{}\t{}",
-            summary.duration.map_or("-".to_owned(), spoken),
-            summary.fewest_available,
-            summary.replicas,
-            summary.most_pods,
-            summary.failed_requests
-        );
-        rows += &format!(
-            "{}\t{}\t{}\n",
-            title(summary),
-            summary.outcome.word(),
-            if summary.error.is_some() {
-                "-\t-\t-\t-"
-            } else {
-                &figures
+
+    let mut bundles = Vec::new();
+    for file in &options.files {
+        match read(file) {
+            Ok(Contents::Scenario(scenario)) => {
+                let analysis = Rc::new(Analysis::new(*scenario, &FULL));
+                tally.add(check::scenario(&analysis, limits));
             }
-        );
-        details += &if findings.is_empty() && assumed.is_empty() {
-            String::new()
-        } else {
-            format!("\n{}\n", title(summary))
-        };
-        for finding in findings {
-            details += &format!(
-                "  {}.\n    {}\n",
-                finding.title,
-                finding.detail.replace('`', "")
-            );
-            details.extend(
-                finding
-                    .command
-                    .iter()
-                    .map(|command| format!("    See it: {command}\n")),
-            );
-            details.extend(
-                finding
-                    .mends
-                    .iter()
-                    .map(|mend| format!("    Mend: {mend}.\n")),
-            );
+            Ok(Contents::Manifests(bundle)) => bundles.push(*bundle),
+            Err(error) => tally.add_unreadable(&error),
         }
-        details.extend(assumed.iter().map(|line| {
-            if line.starts_with("Not ") {
-                format!("  {line}\n")
-            } else {
-                format!("  Assumed: {line}\n")
-            }
-        }));
     }
-    tabs::align(&rows, 3) + &details
+
+    // Manifests come last, as a workload may need an object from any other file.
+    Bundle::introduce(&mut bundles);
+    for bundle in &bundles {
+        tally.add(check::manifests(bundle, limits));
+    }
+    if tally.reports.is_empty()
+        && let Some(bundle) = bundles.first()
+    {
+        tally.add_unreadable(&bundle.first_problem().into());
+    }
+
+    let text = if options.json {
+        tally.reports.iter().map(json_line).collect()
+    } else {
+        printable(&table::table(&tally.reports))
+    };
+    Output {
+        text,
+        exit: tally.exit,
+    }
+}
+
+fn read(file: &str) -> Result<Contents, Error> {
+    let text = input::read(file)?;
+    if import::is_scenario(&text) {
+        Ok(Contents::Scenario(Scenario::read(file, &text)?.into()))
+    } else {
+        Ok(Contents::Manifests(Bundle::read(file, &text).into()))
+    }
+}
+
+impl Tally {
+    fn add(&mut self, verdicts: impl IntoIterator<Item = Verdict>) {
+        for verdict in verdicts {
+            self.exit = self.exit.max(exit(&verdict));
+            self.reports.push(findings::report(&verdict));
+        }
+    }
+
+    fn add_unreadable(&mut self, error: &Error) {
+        let summary = Summary {
+            error: Some(error.to_string()),
+            ..Summary::default()
+        };
+        self.add([Verdict::invalid(summary)]);
+    }
+}
+
+fn exit(verdict: &Verdict) -> Exit {
+    match verdict.summary.outcome {
+        Outcome::Invalid => Exit::InvalidInput,
+        Outcome::Stuck | Outcome::Degraded => Exit::Failure,
+        Outcome::Complete | Outcome::Manual if verdict.breaches.is_empty() => Exit::Success,
+        Outcome::Complete | Outcome::Manual => Exit::Failure,
+    }
 }

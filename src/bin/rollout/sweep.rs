@@ -1,100 +1,120 @@
 //! `rollout sweep`.
 
-use crate::{Input, Outcome, json_line};
-use rollout::insight::sweep::{self, Cell, FIGURES, Limits, Sweep};
+use crate::error::FlagError;
+use crate::output::json_line;
+use crate::{Error, Exit, Input, Output};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use rollout::insight::sweep::{self, Axes, Cell, Figure, Limits, Sweep};
 use rollout::kubectl::print::tabs;
-use rollout::scenario::Knob;
+use rollout::scenario::{Knob, Scenario};
+use rollout::words::findings::sweep as words;
+use serde_json::json;
+
+const LEGEND: &str = "! breaks a limit, × is refused, ∞ never completes.";
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Two of replicas, nodes, maxSurge, maxUnavailable, partition, minReadySeconds and preStop
-    #[arg(long, value_name = "ACROSS,DOWN", value_parser = axes)]
-    axes: Option<[Knob; 2]>,
+    #[arg(long, value_name = "ACROSS,DOWN", value_parser = parse_axes)]
+    axes: Option<Axes>,
     /// The figure in each cell
-    #[arg(long, value_name = "FIGURE", default_value = "seconds", value_parser = FIGURES.map(|figure| figure.name))]
-    show: String,
+    #[arg(long, value_name = "FIGURE", default_value = "seconds")]
+    #[arg(value_parser = figure_parser())]
+    show: Figure,
     /// Print one JSON object for each cell
     #[arg(long)]
     json: bool,
 }
 
-fn axes(text: &str) -> Result<[Knob; 2], &'static str> {
-    let pair = text
-        .split_once(',')
-        .and_then(|(across, down)| Some([Knob::named(across)?, Knob::named(down)?]));
-    pair.ok_or("write two settings, such as minReadySeconds,preStop")
+fn parse_axes(text: &str) -> Result<Axes, FlagError> {
+    let (across, down) = text.split_once(',').ok_or(FlagError::NotTwoSettings)?;
+    Ok(Axes {
+        across: Knob::named(across).ok_or(FlagError::NotTwoSettings)?,
+        down: Knob::named(down).ok_or(FlagError::NotTwoSettings)?,
+    })
 }
 
-pub fn sweep(input: &Input, options: &Options, limits: Limits) -> Outcome {
+fn figure_parser() -> impl TypedValueParser<Value = Figure> {
+    let names = PossibleValuesParser::new(Figure::ALL.map(Figure::name));
+    names.map(|name| Figure::named(&name).unwrap_or_default())
+}
+
+pub fn sweep(input: &Input, options: &Options, limits: Limits) -> Result<Output, Error> {
     let story = input.story(input.scenario()?)?;
-    let focus = story.focus.as_ref().ok_or("the scenario has no workload")?;
-    let mut map = Sweep::new(
-        &story.analysis,
-        focus,
-        options
-            .axes
-            .unwrap_or(sweep::default_axes(&story.run().scenario, focus)),
-        limits,
-    )?;
+    let scenario = &story.run().scenario;
+    let focus = story.focus.as_ref().ok_or(Error::NoWorkload)?;
+    let axes = options
+        .axes
+        .unwrap_or_else(|| sweep::default_axes(scenario, focus));
+
+    let mut map = Sweep::new(&story.analysis, focus, axes, limits)?;
     while map.advance() {}
-    let ([(across, columns), (down, _)], best) = (&map.axes, map.best());
-    if options.json {
-        let line = |cell: &Cell| {
-            let mut line = serde_json::to_value(&cell.summary).unwrap_or_default();
-            line["settings"] =
-                serde_json::json!({across.name(): cell.values[0], down.name(): cell.values[1]});
-            line["brokenLimits"] = cell
-                .broken
-                .iter()
-                .map(|breach| breach.text.as_str())
-                .collect();
-            line["best"] = (best == Ok(cell)).into();
-            json_line(&line)
-        };
-        return Ok((map.cells.iter().map(line).collect(), best.is_err().into()));
-    }
-    let figure = FIGURES
-        .iter()
-        .find(|figure| figure.name == options.show)
-        .unwrap_or(&FIGURES[0]);
-    let mut rows = columns
-        .iter()
-        .fold(String::new(), |row, value| format!("{row}\t{value}"))
-        + "\n";
-    for row in map.cells.chunks(columns.len()) {
-        let shown = |cell: &Cell| {
-            cell.mark().map_or_else(
-                || {
-                    format!(
-                        "{}{}",
-                        (figure.of)(&cell.summary),
-                        if cell.broken.is_empty() { "" } else { "!" }
-                    )
-                },
-                str::to_owned,
-            )
-        };
-        rows += &format!(
-            "{}\t{}\n",
-            row[0].values[1],
-            row.iter().map(shown).collect::<Vec<_>>().join("\t")
-        );
-    }
-    let mut text = format!(
-        "{}, by {} (across) and {} (down). ! breaks a limit, × is refused, ∞ never completes.\n\n",
-        figure.label,
-        across.name(),
-        down.name()
-    );
-    text += &(tabs::align(&rows, 2) + "\n");
-    text += &match &best {
-        Ok(cell) => format!(
-            "Fastest: {}, in {} s.\n{}\n",
-            map.describe(cell),
-            (FIGURES[0].of)(&cell.summary),
-            sweep::patch_command(&story.run().scenario, &map.scenario(cell.values)?, focus)
-        ),
-        Err(reason) => format!("{reason}\n"),
+
+    let text = if options.json {
+        cells_as_json(&map)
+    } else {
+        let caption = words::caption(options.show, axes);
+        let grid = grid(&map, options.show);
+        let answer = answer(&map, scenario)?;
+        format!("{caption} {LEGEND}\n\n{grid}\n{answer}\n")
     };
-    Ok((text, best.is_err().into()))
+    let exit = match map.best() {
+        Ok(_) => Exit::Success,
+        Err(_) => Exit::Failure,
+    };
+    Ok(Output { text, exit })
+}
+
+fn cells_as_json(map: &Sweep) -> String {
+    let best = map.best().ok();
+
+    let mut text = String::new();
+    for cell in &map.cells {
+        let mut line = json!(cell.summary);
+        line["settings"] = json!({
+            map.axes.across.name(): cell.values.across,
+            map.axes.down.name(): cell.values.down,
+        });
+        line["brokenLimits"] = cell.broken.iter().map(words::breach).collect();
+        line["best"] = json!(best == Some(cell));
+        text += &json_line(&line);
+    }
+    text
+}
+
+fn grid(map: &Sweep, figure: Figure) -> String {
+    let mut text = String::new();
+    for value in &map.values.across {
+        text += &format!("\t{value}");
+    }
+    text += "\n";
+
+    let rows = map.cells.chunks(map.values.across.len());
+    for (value, row) in map.values.down.iter().zip(rows) {
+        let cells: Vec<String> = row.iter().map(|cell| cell_text(cell, figure)).collect();
+        text += &format!("{value}\t{}\n", cells.join("\t"));
+    }
+    tabs::align(&text, 2)
+}
+
+fn cell_text(cell: &Cell, figure: Figure) -> String {
+    let value = figure.of(&cell.summary);
+    match cell.void() {
+        Some(void) => words::mark(void).to_owned(),
+        None if cell.broken.is_empty() => value.to_string(),
+        None => format!("{value}!"),
+    }
+}
+
+/// The best cell and the command that would bring it in, or why there is none.
+fn answer(map: &Sweep, before: &Scenario) -> Result<String, Error> {
+    let cell = match map.best() {
+        Ok(cell) => cell,
+        Err(reason) => return Ok(reason.to_string()),
+    };
+
+    let settings = words::describe(map, cell);
+    let seconds = Figure::Seconds.of(&cell.summary);
+    let patch = sweep::patch_command(before, &map.scenario(cell.values)?, &map.focus);
+    Ok(format!("Fastest: {settings}, in {seconds} s.\n{patch}"))
 }

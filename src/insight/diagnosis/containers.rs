@@ -1,153 +1,176 @@
 //! Root causes inside a pod, and the settings that would have contained them.
 
-use super::{Case, finding};
-use crate::api::json::object;
-use crate::api::{Amount, ContainerSpec, Role};
-use crate::cluster::{Container, Phase, Pod};
-use crate::insight::mend::{Candidate, Finding, Goal};
-use crate::model::text::count;
-use crate::model::time::spoken;
-use crate::model::{Fault, Millis, SECOND};
-use crate::scenario::{Edit, Knob, POD};
+use super::Stall;
+use crate::api::{ContainerSpec, Role};
+use crate::cluster::{Container, Exit, Phase, Pod};
+use crate::insight::{Crash, Evidence, Finding, Fix, Place, Rule};
+use crate::model::{Fault, Millis, PodId, SECOND};
+use crate::scenario::POD;
 
-impl Case<'_> {
-    pub(super) fn of_containers(&self, pod: &Pod) -> Option<Finding> {
-        pod.containers
-            .iter()
-            .zip(&pod.template.spec.containers)
-            .find_map(|(state, spec)| self.of_container(pod, state, spec))
-    }
+/// One container of a pod that holds its workload up.
+struct Suspect<'a> {
+    stall: &'a Stall<'a>,
+    id: PodId,
+    pod: &'a Pod,
+    state: &'a Container,
+    spec: &'a ContainerSpec,
+}
 
-    fn of_container(&self, pod: &Pod, state: &Container, spec: &ContainerSpec) -> Option<Finding> {
-        let (name, field, behaviour) = (
-            pod.short_name(),
-            |key: &str| format!("{POD}.{}.{key}", spec.path),
-            state.behaviour,
-        );
-        let logs = Some(format!(
-            "kubectl logs {} -c {} --previous{}",
-            pod.name(),
-            spec.name,
-            self.set.namespace_flag()
-        ));
-        let has_booted = state
-            .started
-            .is_some_and(|at| at + behaviour.boot <= self.now);
-        let failed = state.last_exit.filter(|exit| {
-            (exit.code != 0 || exit.probed)
-                && (state.phase != Phase::Done || !pod.template.spec.restarts_containers)
-        });
-        Some(match failed {
-            _ if matches!(state.phase, Phase::PullFailed { .. }) => finding(
-                "image-pull",
-                "The image can't be pulled",
-                format!("{name} never starts: `{}` can't be pulled.", spec.image),
-            )
-            .at(field("image")),
-            Some(exit)
-                if exit.probed && exit.at - exit.started <= behaviour.boot + behaviour.stop =>
-            {
-                let cause = format!(
-                    "{name} needs {} to boot, and its probe kills it before that, each time.",
-                    spoken(behaviour.boot)
-                );
-                let patience = object([
-                    ("periodSeconds", 5.into()),
-                    (
-                        "failureThreshold",
-                        (behaviour.boot / (5 * SECOND) + 3).into(),
-                    ),
-                ]);
-                let mut startup = Edit::probe(
-                    self.focus.doc(&self.analysis.run.scenario),
-                    "startupProbe",
-                    patience,
-                );
-                if let Edit::Field(path, _) = &mut startup {
-                    *path = field("startupProbe");
-                }
-                finding("probe-kill", "A probe kills the app while it boots", cause)
-                    .at(field(if spec.startup.is_some() {
-                        "startupProbe"
-                    } else {
-                        "livenessProbe"
-                    }))
-                    .offering([Candidate::edit(
-                        "Add a startup probe that outlasts the boot",
-                        Goal::Complete,
-                        vec![startup],
-                    )])
-            }
-            Some(_) if spec.role == Role::Init => {
-                let cause = format!(
-                    "The init container `{}` of {name} fails, so the app never starts.",
-                    spec.name
-                );
-                Finding {
-                    command: logs,
-                    ..finding("init", "An init container fails", cause).at(field("name"))
-                }
-            }
-            Some(exit) => {
-                let how = if exit.out_of_memory {
-                    "runs out of memory"
-                } else if exit.probed {
-                    "hangs and is killed"
-                } else {
-                    "crashes"
-                };
-                let cause = format!(
-                    "{name} {how} {} after it starts, and has had {}.",
-                    spoken(exit.at - exit.started),
-                    count(state.restarts, "restart")
-                );
-                Finding {
-                    command: logs,
-                    ..finding("crash-loop", "The pods keep crashing", cause)
-                        .offering(self.airbag(exit.at - exit.started))
-                }
-            }
-            None if state.phase == Phase::Running
-                && has_booted
-                && is_failing_readiness(state, pod) =>
-            {
-                match pod.lost_readiness.zip(state.started) {
-                    Some((lost, started)) => finding(
-                        "unready",
-                        "The pods turn unready",
-                        format!("{name} was Ready, but now fails its readiness probe."),
-                    )
-                    .offering(self.airbag(lost.saturating_sub(started))),
-                    None => finding(
-                        "never-ready",
-                        "The new pods never become Ready",
-                        format!("{name} runs, but its readiness probe does not pass."),
-                    ),
-                }
-                .at(field("readinessProbe"))
-            }
-            None => return None,
+impl Stall<'_> {
+    /// What is wrong with the first of a pod's containers that is in trouble.
+    pub(super) fn container_trouble(&self, id: PodId) -> Option<Finding> {
+        let pod = &self.cluster[id];
+        let mut containers = pod.containers.iter().zip(&pod.template.spec.containers);
+        containers.find_map(|(state, spec)| {
+            let suspect = Suspect {
+                stall: self,
+                id,
+                pod,
+                state,
+                spec,
+            };
+            suspect.trouble()
         })
-    }
-
-    /// Makes the rollout wait for longer than a bad pod lasts.
-    fn airbag(&self, lasts: Millis) -> Vec<Candidate> {
-        let seconds = (lasts.min(3000 * SECOND) / SECOND / 5 * 5 + 5) as u32;
-        let edit = Edit::Turn(Knob::MinReadySeconds, Amount::Pods(seconds));
-        vec![Candidate::edit(
-            &format!("Catch it with minReadySeconds {seconds}"),
-            Goal::Contain,
-            vec![edit],
-        )]
     }
 }
 
-/// Not merely waiting for the probe's next tick.
-fn is_failing_readiness(state: &Container, pod: &Pod) -> bool {
-    let is_faulty = matches!(
-        state.behaviour.fault,
-        Fault::NeverReady | Fault::Unready | Fault::Flapping
-    ) && state.forced_readiness.is_none();
-    let has_turned = state.behaviour.fault == Fault::NeverReady || pod.lost_readiness.is_some();
-    state.forced_readiness == Some(false) && !state.readiness.passing || is_faulty && has_turned
+impl Suspect<'_> {
+    fn trouble(&self) -> Option<Finding> {
+        if matches!(self.state.phase, Phase::PullFailed { .. }) {
+            return Some(self.image_pull());
+        }
+
+        match self.failure() {
+            Some(exit) if self.was_killed_while_booting(exit) => Some(self.probe_kills_boot()),
+            Some(_) if self.spec.role == Role::Init => Some(self.init_fails()),
+            Some(exit) => Some(self.crash_loop(exit)),
+            None if self.is_failing_readiness() => Some(self.unready()),
+            None => None,
+        }
+    }
+
+    /// Its last exit, if that was a failure and it has not succeeded since.
+    fn failure(&self) -> Option<Exit> {
+        let exit = self.state.last_exit?;
+        let has_failed = exit.code != 0 || exit.probed;
+        let has_succeeded =
+            self.state.phase == Phase::Done && self.pod.template.spec.restarts_containers;
+        (has_failed && !has_succeeded).then_some(exit)
+    }
+
+    fn was_killed_while_booting(&self, exit: Exit) -> bool {
+        let behaviour = self.state.behaviour;
+        exit.probed && exit.at - exit.started <= behaviour.boot + behaviour.stop
+    }
+
+    /// Whether its probe fails in earnest, and is not merely waiting for the boot or for its next tick.
+    fn is_failing_readiness(&self) -> bool {
+        let state = self.state;
+        let booted = state.started.map(|at| at + state.behaviour.boot);
+        if state.phase != Phase::Running || booted.is_none_or(|at| at > self.stall.now) {
+            return false;
+        }
+
+        match (state.forced_readiness, state.behaviour.fault) {
+            (Some(passes), _) => !passes && !state.readiness.passing,
+            (None, Fault::NeverReady) => true,
+            (None, Fault::Unready | Fault::Flapping) => self.pod.lost_readiness.is_some(),
+            (None, _) => false,
+        }
+    }
+
+    fn image_pull(&self) -> Finding {
+        let rule = Rule::ImagePull {
+            pod: self.id,
+            image: self.spec.image.clone(),
+        };
+        self.stall.finding(rule).at(self.place("image"))
+    }
+
+    fn probe_kills_boot(&self) -> Finding {
+        let boot = self.state.behaviour.boot;
+        let probe = if self.spec.startup.is_some() {
+            "startupProbe"
+        } else {
+            "livenessProbe"
+        };
+        let fix = Fix::AddStartupProbe {
+            container: self.path(),
+            boot,
+        };
+
+        self.stall
+            .finding(Rule::ProbeKillsBoot { pod: self.id, boot })
+            .at(self.place(probe))
+            .offering([fix])
+    }
+
+    fn init_fails(&self) -> Finding {
+        let rule = Rule::InitFails {
+            pod: self.id,
+            container: self.spec.name.clone(),
+        };
+        self.stall
+            .finding(rule)
+            .at(self.place("name"))
+            .shown_by(self.logs())
+    }
+
+    fn crash_loop(&self, exit: Exit) -> Finding {
+        let crash = if exit.out_of_memory {
+            Crash::OutOfMemory
+        } else if exit.probed {
+            Crash::Hang
+        } else {
+            Crash::Exit
+        };
+        let lasted = exit.at - exit.started;
+        let rule = Rule::CrashLoop {
+            pod: self.id,
+            crash,
+            lasted,
+            restarts: self.state.restarts,
+        };
+
+        self.stall
+            .finding(rule)
+            .shown_by(self.logs())
+            .offering([outwait(lasted)])
+    }
+
+    fn unready(&self) -> Finding {
+        let pod = self.id;
+        let finding = match (self.state.started, self.pod.lost_readiness) {
+            (Some(started), Some(lost)) => self
+                .stall
+                .finding(Rule::TurnsUnready { pod })
+                .offering([outwait(lost.saturating_sub(started))]),
+            _ => self.stall.finding(Rule::NeverReady { pod }),
+        };
+        finding.at(self.place("readinessProbe"))
+    }
+
+    fn path(&self) -> String {
+        format!("{POD}.{}", self.spec.path)
+    }
+
+    fn place(&self, key: &str) -> Option<Place> {
+        self.stall.place(format!("{}.{key}", self.path()))
+    }
+
+    fn logs(&self) -> Evidence {
+        Evidence::PreviousLogs {
+            pod: self.id,
+            container: self.spec.name.clone(),
+        }
+    }
+}
+
+/// Makes the rollout wait for longer than a bad pod lasts: the next multiple of 5 s, so 25 s for a pod that lasts 20 s.
+fn outwait(lasts: Millis) -> Fix {
+    const LONGEST: Millis = 3000 * SECOND;
+    let seconds = (lasts.min(LONGEST) / SECOND) as u32;
+    Fix::CatchWithMinReady {
+        seconds: (seconds + 1).next_multiple_of(5),
+    }
 }

@@ -1,159 +1,86 @@
 //! Root causes that keep a pod from a node or from its volume.
 
-use super::{Case, finding};
+use super::Stall;
 use crate::api::placement::{HOSTNAME, REQUIRED, Wish};
-use crate::api::{Amount, quantity};
 use crate::cluster::Pod;
-use crate::insight::mend::{Candidate, Finding, Goal};
-use crate::model::{Misfit, Unfit, UnfitNodes};
-use crate::scenario::{APP, Edit, Knob, POD};
+use crate::insight::{Finding, Fix, PendingPod, Rule};
+use crate::model::{Misfit, NodeId, Unfit};
+use crate::scenario::{APP, POD};
 
-impl Case<'_> {
-    pub(super) fn unschedulable(&self, pod: &Pod, misfit: &Misfit) -> Finding {
-        let total = self.cluster.all_nodes().count() as u32;
-        let UnfitNodes { reason, nodes } = misfit.reasons.first().cloned().unwrap_or(UnfitNodes {
-            reason: Unfit::Selector,
-            nodes: 0,
+impl Stall<'_> {
+    /// `None` if the scheduler has yet to look at the pod.
+    pub(super) fn unschedulable(&self, pod: &Pod) -> Option<Finding> {
+        let pending = self.pending(pod, pod.misfit.as_ref()?);
+        let place = field_at_fault(&pending.reason).and_then(|field| self.place(field));
+
+        let mut fixes = Vec::new();
+        if pending.reason == Unfit::Cordoned {
+            fixes.push(self.uncordon());
+        }
+        fixes.push(Fix::MakeRoom);
+        fixes.push(Fix::AddNode {
+            nodes: pending.all_nodes + 1,
         });
-        let share = match pod.pinned {
-            Some(node) => format!("its node, {},", self.cluster[node].name),
-            None if total == 1 => "the only node".to_owned(),
-            None if nodes == total => format!("each of the {total} nodes"),
-            None => format!("each of {nodes} nodes out of {total}"),
-        };
-        let pending = |code, title, cause: &str, field: String| {
-            finding(
-                code,
-                title,
-                format!("The new pod is Pending: {share} {cause}."),
-            )
-            .at(field)
-        };
-        let grow = Candidate::edit(
-            "Add a node",
-            Goal::Complete,
-            vec![Edit::Turn(Knob::Nodes, Amount::Pods(total + 1))],
-        );
-        let anti_affinity = format!("{POD}.affinity.podAntiAffinity.{REQUIRED}");
-        let rules = &pod.template.spec.placement.neighbours;
-        let found = match reason {
-            Unfit::AntiAffinity | Unfit::OthersAntiAffinity => pending(
-                "anti-affinity",
-                "Anti-affinity leaves no node for the new pod",
-                match rules
-                    .iter()
-                    .any(|rule| rule.wish == Wish::Apart && rule.topology != HOSTNAME)
-                {
-                    true => {
-                        "is in a zone with a pod that it must stay away from, and old versions count too"
-                    }
-                    false => {
-                        "already holds a pod that it must stay away from, and old versions count too"
-                    }
-                },
-                anti_affinity,
-            ),
-            Unfit::HostPort => pending(
-                "host-port",
-                "The host port is taken",
-                "has an old pod on the same `hostPort`",
-                format!("{APP}.ports"),
-            ),
-            Unfit::Insufficient {
-                resource,
-                exceeds_whole_node: is_too_large,
-            } => {
-                let asked = quantity::of(&resource, pod.template.spec.requests.amount(&resource));
-                let cause = format!(
-                    "{} the {asked} of {resource} that it requests",
-                    if is_too_large {
-                        "is smaller than"
-                    } else {
-                        "lacks"
-                    }
-                );
-                pending(
-                    "no-room",
-                    "There is no room for another pod",
-                    &cause,
-                    format!("{APP}.resources.requests"),
-                )
-            }
-            Unfit::TooManyPods => pending(
-                "no-room",
-                "There is no room for another pod",
-                "runs as many pods as it may",
-                String::new(),
-            ),
-            Unfit::Spread | Unfit::SpreadLabel => pending(
-                "spread",
-                "The spread constraint allows no node",
-                "would break `maxSkew`, or lacks the topology label",
-                format!("{POD}.topologySpreadConstraints"),
-            ),
-            Unfit::Affinity => pending(
-                "affinity",
-                "The pod's companions are missing",
-                "lacks the pods that it must run beside",
-                format!("{POD}.affinity.podAffinity"),
-            ),
-            Unfit::Taint => pending(
-                "taint",
-                "The nodes are tainted",
-                "has a taint that it does not tolerate",
-                format!("{POD}.tolerations"),
-            ),
-            Unfit::Selector | Unfit::NotItsNode => pending(
-                "node-selector",
-                "No node matches",
-                "fails its `nodeSelector` or node affinity",
-                format!("{POD}.nodeSelector"),
-            ),
-            Unfit::MissingClaim(claim) => finding(
-                "claim",
-                "A volume claim is missing",
-                format!(
-                    "The new pod is Pending: the PersistentVolumeClaim `{claim}` does not exist."
-                ),
-            )
-            .at(format!("{POD}.volumes")),
-            Unfit::Cordoned => {
-                let cordoned: Vec<&str> = self
-                    .cluster
-                    .all_nodes()
-                    .filter(|(_, node)| node.cordoned)
-                    .map(|(_, node)| &*node.name)
-                    .collect();
-                let uncordon = Candidate::run(
-                    "Uncordon the nodes",
-                    Goal::Complete,
-                    self.now,
-                    format!("kubectl uncordon {}", cordoned.join(" ")),
-                );
-                pending(
-                    "cordoned",
-                    "The nodes are cordoned",
-                    "is cordoned",
-                    String::new(),
-                )
-                .offering([uncordon])
-            }
-        };
-        found.offering([self.make_room(), grow])
+
+        Some(
+            self.finding(Rule::Unschedulable(pending))
+                .at(place)
+                .offering(fixes),
+        )
     }
 
-    pub(super) fn volume_busy(&self, pod: &Pod) -> Finding {
-        let node = pod.node.map_or("", |node| &self.cluster[node].name);
-        let cause = format!(
-            "The new pod is on {node}, and an old pod on another node holds its ReadWriteOnce volume. Each waits for the other."
-        );
-        let recreate = Candidate::edit(
-            "Use Recreate",
-            Goal::Complete,
-            vec![Edit::Strategy("Recreate".to_owned())],
-        );
-        finding("volume", "The volume is attached to another node", cause)
-            .at(format!("{POD}.volumes"))
-            .offering([recreate, self.make_room()])
+    fn pending(&self, pod: &Pod, misfit: &Misfit) -> PendingPod {
+        let spec = &pod.template.spec;
+
+        // A cluster with no nodes gives no reasons.
+        let commonest = misfit.reasons.first();
+        let reason = commonest.map_or(Unfit::Selector, |unfit| unfit.reason.clone());
+        let request = match &reason {
+            Unfit::Insufficient { resource, .. } => spec.requests.amount(resource),
+            _ => 0,
+        };
+        let mut rules = spec.placement.neighbours.iter();
+
+        PendingPod {
+            reason,
+            unfit_nodes: commonest.map_or(0, |unfit| unfit.nodes),
+            all_nodes: self.cluster.all_nodes().count() as u32,
+            own_node: pod.pinned.map(|node| self.cluster[node].name.to_string()),
+            request,
+            avoids_zones: rules.any(|rule| rule.wish == Wish::Apart && rule.topology != HOSTNAME),
+        }
     }
+
+    fn uncordon(&self) -> Fix {
+        let cordoned = self.cluster.all_nodes().filter(|(_, node)| node.cordoned);
+        Fix::Uncordon {
+            at: self.now,
+            nodes: cordoned.map(|(_, node)| node.name.to_string()).collect(),
+        }
+    }
+
+    pub(super) fn volume_in_use(&self, node: NodeId) -> Finding {
+        let node = self.cluster[node].name.to_string();
+        self.finding(Rule::VolumeInUse { node })
+            .at(self.place(format!("{POD}.volumes")))
+            .offering([Fix::UseRecreate, Fix::MakeRoom])
+    }
+}
+
+/// `None` where the cause lies with the nodes alone.
+fn field_at_fault(reason: &Unfit) -> Option<String> {
+    let field = match reason {
+        Unfit::AntiAffinity | Unfit::OthersAntiAffinity => {
+            format!("{POD}.affinity.podAntiAffinity.{REQUIRED}")
+        }
+        Unfit::HostPort => format!("{APP}.ports"),
+        Unfit::Insufficient { .. } => format!("{APP}.resources.requests"),
+        Unfit::Spread | Unfit::SpreadLabel => format!("{POD}.topologySpreadConstraints"),
+        Unfit::Affinity => format!("{POD}.affinity.podAffinity"),
+        Unfit::Taint => format!("{POD}.tolerations"),
+        Unfit::Selector | Unfit::NotItsNode => format!("{POD}.nodeSelector"),
+        Unfit::MissingClaim(_) => format!("{POD}.volumes"),
+        Unfit::TooManyPods | Unfit::Cordoned => return None,
+    };
+    Some(field)
 }

@@ -1,1 +1,84 @@
-//! Findings, fixes and broken limits.
+//! Findings, fixes, reports and sweeps, in words.
+
+mod fixes;
+mod pending;
+mod report;
+mod rules;
+pub mod shims;
+pub mod sweep;
+
+pub use fixes::{FixText, fix};
+pub use report::{EntryText, ReportText, report};
+
+use super::narration::waiting;
+use crate::cluster::Cluster;
+use crate::insight::{Analysis, Evidence, Finding, Rule, Symptom};
+use crate::model::SetId;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FindingText {
+    /// With no full stop.
+    pub title: String,
+    /// Whole sentences, from the symptom to the root cause.
+    pub explanation: String,
+    /// What would reveal it on a real cluster.
+    pub command: Option<String>,
+}
+
+/// `analysis` is the one that gave the finding.
+pub fn finding(analysis: &Analysis, finding: &Finding) -> FindingText {
+    let cluster = analysis.run.cluster();
+    let rule = rules::text(analysis, finding.workload, &finding.rule);
+
+    let mut sentences = Vec::new();
+    if let Some(symptom) = finding.symptom {
+        sentences.push(symptom_text(cluster, finding.workload, symptom));
+    }
+    match finding.place.as_ref().and_then(|place| place.line) {
+        Some(line) => sentences.push(format!(
+            "{} (line {line}).",
+            rule.cause.trim_end_matches('.')
+        )),
+        None => sentences.push(rule.cause),
+    }
+    if let Rule::SmallCluster { helps, .. } = &finding.rule {
+        let labels: Vec<String> = helps.iter().map(fixes::label).collect();
+        sentences.push(format!(
+            "The first install works there, and every update hangs. What helps: {}.",
+            labels.join("; ")
+        ));
+    }
+
+    let evidence = finding.evidence.as_ref();
+    FindingText {
+        title: rule.title,
+        explanation: sentences.join(" "),
+        command: evidence.map(|evidence| command(cluster, finding.workload, evidence)),
+    }
+}
+
+fn symptom_text(cluster: &Cluster, workload: SetId, symptom: Symptom) -> String {
+    match symptom {
+        Symptom::Waiting(wait) => waiting(cluster, workload, wait).detail,
+        Symptom::Degraded {
+            available,
+            replicas,
+        } => format!(
+            "The rollout had completed, so no deadline runs. {available} of {replicas} are available."
+        ),
+    }
+}
+
+fn command(cluster: &Cluster, workload: SetId, evidence: &Evidence) -> String {
+    let scope = cluster[workload].namespace_flag();
+    match evidence {
+        Evidence::Pod(pod) => format!("kubectl describe pod {}{scope}", cluster[*pod].name()),
+        Evidence::PreviousLogs { pod, container } => {
+            let pod = cluster[*pod].name();
+            format!("kubectl logs {pod} -c {container} --previous{scope}")
+        }
+        Evidence::Set(set) => format!("kubectl describe {}", cluster[*set].argument()),
+        Evidence::Nodes => "kubectl get nodes".to_owned(),
+        Evidence::Events => "kubectl get events".to_owned(),
+    }
+}
