@@ -25,47 +25,53 @@ const KINDS: [&str; 15] = [
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let document: Value = serde_json::from_reader(std::io::stdin().lock())?;
-    let mut pending: Vec<String> = KINDS
-        .iter()
-        .map(|kind| format!("io.k8s.api.{kind}"))
-        .collect();
+    let mut pending = KINDS.map(|kind| format!("io.k8s.api.{kind}")).to_vec();
+
     let mut lines = BTreeMap::new();
     while let Some(name) = pending.pop() {
         if lines.contains_key(short(&name)) {
             continue;
         }
-        let mut line = short(&name).to_owned();
         let fields = document["definitions"][&name]["properties"]
             .as_object()
             .ok_or(format!("{name} has no fields"))?;
-        for (field, schema) in fields {
-            // The server ignores the status of a write.
-            let shape = if field == "status" {
-                "*".to_owned()
-            } else {
-                shape(schema, &mut pending)
-            };
-            line += &format!(" {field}:{shape}");
-            if let Some(key) = schema["x-kubernetes-patch-merge-key"].as_str() {
-                line += &format!("@{key}");
-            }
-            if schema["x-kubernetes-patch-strategy"]
-                .as_str()
-                .is_some_and(|strategy| strategy.contains("retainKeys"))
-            {
-                line += "!";
-            }
-        }
-        lines.insert(short(&name).to_owned(), line);
+        let entries: Vec<String> = fields
+            .iter()
+            .map(|(field, schema)| entry(field, schema, &mut pending))
+            .collect();
+        lines.insert(short(&name).to_owned(), entries.join(" "));
     }
-    lines.values().for_each(|line| println!("{line}"));
+
+    for (name, entries) in lines {
+        println!("{name} {entries}");
+    }
     Ok(())
 }
 
+/// One field, in the notation that `src/api/schema.rs` describes.
+fn entry(field: &str, schema: &Value, pending: &mut Vec<String>) -> String {
+    let mut entry = match field {
+        // The server ignores the status of a write.
+        "status" => "status:*".to_owned(),
+        _ => format!("{field}:{}", shape(schema, pending)),
+    };
+
+    if let Some(key) = schema["x-kubernetes-patch-merge-key"].as_str() {
+        entry += &format!("@{key}");
+    }
+    let strategy = schema["x-kubernetes-patch-strategy"].as_str();
+    if strategy.is_some_and(|strategy| strategy.contains("retainKeys")) {
+        entry += "!";
+    }
+    entry
+}
+
+/// `Deployment` for `io.k8s.api.apps.v1.Deployment`.
 fn short(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
 
+/// The types that it refers to are added to `pending`.
 fn shape(schema: &Value, pending: &mut Vec<String>) -> String {
     if let Some(name) = schema["$ref"]
         .as_str()
@@ -83,6 +89,7 @@ fn shape(schema: &Value, pending: &mut Vec<String>) -> String {
         }
         .to_owned();
     }
+
     match (schema["type"].as_str(), schema["format"].as_str()) {
         (Some("array"), _) => format!("[{}", shape(&schema["items"], pending)),
         (Some("object"), _) => format!("{{{}", shape(&schema["additionalProperties"], pending)),

@@ -41,6 +41,7 @@ pub enum Exposure {
 }
 
 impl Place {
+    /// Anywhere that holds free text.
     pub const FREE: Self = Self { shape: "free" };
     /// An object whose kind is not known yet. [`Place::of_object`] settles it.
     pub const DOCUMENT: Self = Self { shape: "document" };
@@ -57,6 +58,7 @@ impl Place {
 
     /// The root of an object of a kind that the cluster serves.
     pub fn of_kind(name: &str) -> Self {
+        // `allowed.txt` describes these two, which the schema lacks.
         let added = ["HTTPRoute", "Secret"]
             .into_iter()
             .find(|added| *added == name);
@@ -67,7 +69,7 @@ impl Place {
 
     /// The root of a document with this `apiVersion` and `kind`, either of which may be empty.
     pub fn of_object(api_version: &str, kind: &str) -> Self {
-        let is_custom = Kind::of(api_version, kind).is_ok_and(|found| !found.is(kind));
+        let is_custom = Kind::resolve(api_version, kind).is_ok_and(|kind| !kind.is_built_in());
         match kind {
             "" if api_version.is_empty() => Self::FREE,
             _ if kind.ends_with("List") => Self { shape: "List" },
@@ -95,16 +97,14 @@ impl Place {
         let directive = ["$setElementOrder/", "$deleteFromPrimitiveList/"]
             .iter()
             .find_map(|name| key.strip_prefix(name));
-        let siblings = || {
-            schema::fields(self.shape)
-                .into_iter()
-                .map(|field| field.name)
-        };
+        let siblings = schema::fields(self.shape).iter().map(|field| field.name);
+
         self.declared(key).is_some()
             || schema::is_field_name(directive.unwrap_or(key))
-            || nearest(key, &mut siblings()).is_some()
+            || nearest(key, siblings).is_some()
     }
 
+    /// How much may be shared of a scalar that stands here.
     pub fn exposure(self, scalar: &Value) -> Exposure {
         let text = scalar.as_str().unwrap_or_default();
         let is_figures = !text.starts_with(char::is_alphabetic)
@@ -126,7 +126,7 @@ impl Place {
             "s" | "x" => Exposure::Whole,
             "i" | "l" | "figures" => whole_if(is_figures),
             "b" => whole_if(["true", "false"].contains(&text)),
-            "q" => whole_if(scalar.is_number() || quantity::canonical(text).is_some()),
+            "q" => whole_if(scalar.is_number() || quantity::canonical(text).is_ok()),
             "hook" if scalar.is_string() => Exposure::Hook,
             "copy" if scalar.is_string() => Exposure::Copy,
             "mirror" if scalar.is_string() => Exposure::Mirror,
@@ -148,6 +148,7 @@ impl Place {
         }
     }
 
+    /// The place of a key that belongs here.
     fn declared(self, key: &str) -> Option<Self> {
         let shape = match key {
             "$patch" => "s",
@@ -168,6 +169,7 @@ impl Place {
     }
 }
 
+/// The shape that `allowed.txt` gives a field, or else the schema's, with unlisted strings made free text.
 fn field_shape(owner: &str, key: &str) -> Option<&'static str> {
     let line = ALLOWED
         .lines()

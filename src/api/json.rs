@@ -3,22 +3,31 @@
 use crate::model::Labels;
 use serde_json::{Map, Value};
 
+/// A path is such as `spec.containers[0].image`, and the empty path is the value itself.
+/// Where a value is absent or of another type, a reader gives an empty one.
 pub trait Json {
     /// Null where the path leads nowhere.
     fn at(&self, path: &str) -> &Value;
+
     /// Makes the maps along the path, replacing whatever else is in the way.
     fn slot(&mut self, path: &str) -> &mut Value;
+
+    /// Becomes an empty map first, if it is anything else.
     fn map_mut(&mut self) -> &mut Map<String, Value>;
+
+    /// Removes the last key of the path.
     fn take_at(&mut self, path: &str) -> Option<Value>;
 
     fn text(&self, path: &str) -> &str {
         self.at(path).as_str().unwrap_or_default()
     }
 
+    /// As [`Json::text`], copied.
     fn owned(&self, path: &str) -> String {
         self.text(path).to_owned()
     }
 
+    /// Whether there is a value other than null.
     fn has(&self, path: &str) -> bool {
         !self.at(path).is_null()
     }
@@ -27,6 +36,7 @@ pub trait Json {
         self.at(path).as_bool() == Some(true)
     }
 
+    /// A whole number from 0 up to the greatest of Kubernetes' `int32`.
     fn number(&self, path: &str) -> u32 {
         self.at(path)
             .as_u64()
@@ -37,14 +47,17 @@ pub trait Json {
         self.at(path).as_array().map_or(&[], Vec::as_slice)
     }
 
+    /// A list's items, each as [`plain`] gives it.
     fn texts(&self, path: &str) -> Vec<String> {
         self.list(path).iter().map(plain).collect()
     }
 
+    /// A map's pairs, in the order of their keys.
     fn entries(&self, path: &str) -> Vec<(&String, &Value)> {
         self.at(path).as_object().into_iter().flatten().collect()
     }
 
+    /// A map, with its values as [`plain`] gives them.
     fn labels(&self, path: &str) -> Labels {
         self.entries(path)
             .into_iter()
@@ -52,6 +65,7 @@ pub trait Json {
             .collect()
     }
 
+    /// Sets a value, making the maps that lead to it.
     fn put(&mut self, path: &str, value: impl Into<Value>) {
         *self.slot(path) = value.into();
     }
@@ -73,6 +87,7 @@ pub trait Json {
         taken
     }
 
+    /// Sets a value that is absent or an empty string.
     fn default_to(&mut self, path: &str, value: impl Into<Value>) {
         if !self.has(path) || *self.at(path) == "" {
             self.put(path, value);
@@ -126,21 +141,20 @@ impl Json for Value {
     }
 }
 
+/// The keys and indexes of a path. It goes by bytes, since splitting by characters took a tenth of a small run's time.
 fn keys(path: &str) -> impl Iterator<Item = &str> {
-    // By bytes: splitting by characters took a tenth of a small run's time.
+    let is_separator = |byte: u8| matches!(byte, b'.' | b'[' | b']');
     let mut rest = path;
     std::iter::from_fn(move || {
-        loop {
-            let end = rest
-                .bytes()
-                .position(|byte| matches!(byte, b'.' | b'[' | b']'))
-                .unwrap_or(rest.len());
+        while !rest.is_empty() {
+            let end = rest.bytes().position(is_separator).unwrap_or(rest.len());
             let key = &rest[..end];
             rest = rest.get(end + 1..).unwrap_or_default();
-            if !key.is_empty() || rest.is_empty() {
-                return Some(key).filter(|key| !key.is_empty());
+            if !key.is_empty() {
+                return Some(key);
             }
         }
+        None
     })
 }
 
@@ -153,22 +167,24 @@ pub fn plain(value: &Value) -> String {
     }
 }
 
-/// Builds a map from paths and values, leaving out the nulls. Far smaller in wasm than `json!`.
+/// Builds a map from paths and values. Unlike `json!`, it leaves out the nulls, as the API server does.
 pub fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
-    fn fill(fields: &mut [(&str, Value)]) -> Value {
-        let mut built = Value::Object(Map::new());
-        for (path, value) in fields.iter_mut().filter(|(_, value)| !value.is_null()) {
-            built.put(path, value.take());
+    let mut built = Value::Object(Map::new());
+    for (path, value) in fields {
+        if !value.is_null() {
+            built.put(path, value);
         }
-        built
     }
-    fill(&mut { fields })
+    built
 }
 
+/// Null if there are none, so that [`object`] leaves them out.
 pub fn from_labels(labels: &Labels) -> Value {
-    let mut map = Value::Null;
+    if labels.is_empty() {
+        return Value::Null;
+    }
     labels
         .iter()
-        .for_each(|(key, value)| map.put_key("", key, value.as_str()));
-    map
+        .map(|(key, value)| (key, value.as_str()))
+        .collect()
 }

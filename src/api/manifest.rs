@@ -13,11 +13,13 @@ pub struct Manifest {
     parts: OnceCell<Vec<Result<Item, SyntaxError>>>,
 }
 
+/// One object of a manifest.
 #[derive(Debug)]
 pub struct Item {
     pub doc: Value,
-    /// Which document of the text holds it, and its path there: `items[2].` inside a `List`, otherwise nothing.
+    /// Which document of the text holds it.
     pub document: usize,
+    /// Its path in that document: `items[2].` inside a `List`, otherwise nothing.
     pub prefix: String,
     /// The bytes of that document.
     pub span: std::ops::Range<usize>,
@@ -30,15 +32,17 @@ pub struct Problem {
     pub file: String,
     pub line: usize,
     pub message: String,
+    /// The likely fix.
     pub hint: Option<String>,
 }
 
 impl std::fmt::Display for Problem {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(out, "{}, line {}: {}", self.file, self.line, self.message)?;
-        self.hint
-            .iter()
-            .try_for_each(|hint| write!(out, " ({hint})"))
+        if let Some(hint) = &self.hint {
+            write!(out, " ({hint})")?;
+        }
+        Ok(())
     }
 }
 
@@ -56,34 +60,12 @@ impl Manifest {
         })
     }
 
+    /// Each object, and the error of each document that can't be read, in the order of the text.
     pub fn parts(&self) -> &[Result<Item, SyntaxError>] {
-        self.parts.get_or_init(|| {
-            let mut parts = Vec::new();
-            for (document, parsed) in yaml::documents(&self.text).into_iter().enumerate() {
-                let item = |node: &Rc<Node>, prefix| {
-                    Ok(Item {
-                        doc: node.value(),
-                        document,
-                        prefix,
-                        span: parsed.span.clone(),
-                        node: node.clone(),
-                    })
-                };
-                match &parsed.root {
-                    Ok(root) if is_list(root) => {
-                        let items = root.follow("items").node.items().iter().enumerate();
-                        parts.extend(
-                            items.map(|(index, node)| item(node, format!("items[{index}]."))),
-                        );
-                    }
-                    Ok(root) => parts.push(item(root, String::new())),
-                    Err(error) => parts.push(Err(error.clone())),
-                }
-            }
-            parts
-        })
+        self.parts.get_or_init(|| parse(&self.text))
     }
 
+    /// The objects that can be read.
     pub fn items(&self) -> impl Iterator<Item = &Item> {
         self.parts().iter().flatten()
     }
@@ -94,8 +76,32 @@ impl Manifest {
     }
 }
 
+fn parse(text: &str) -> Vec<Result<Item, SyntaxError>> {
+    let mut parts = Vec::new();
+    for (document, parsed) in yaml::documents(text).into_iter().enumerate() {
+        let item = |node: &Rc<Node>, prefix| Item {
+            doc: node.value(),
+            document,
+            prefix,
+            span: parsed.span.clone(),
+            node: node.clone(),
+        };
+        match parsed.root {
+            Ok(root) if is_list(&root) => {
+                for (index, node) in root.follow("items").node.items().iter().enumerate() {
+                    parts.push(Ok(item(node, format!("items[{index}]."))));
+                }
+            }
+            Ok(root) => parts.push(Ok(item(&root, String::new()))),
+            Err(error) => parts.push(Err(error)),
+        }
+    }
+    parts
+}
+
 fn is_list(root: &Node) -> bool {
-    let (kind, items) = (root.follow("kind"), root.follow("items"));
+    let kind = root.follow("kind");
+    let items = root.follow("items");
     kind.rest.is_empty() && items.rest.is_empty() && kind.node.value().text("").ends_with("List")
 }
 
@@ -104,13 +110,16 @@ impl Item {
         self.doc.text("metadata.name")
     }
 
+    /// `default` if it names none.
     pub fn namespace(&self) -> &str {
-        Some(self.doc.text("metadata.namespace"))
-            .filter(|name| !name.is_empty())
-            .unwrap_or("default")
+        match self.doc.text("metadata.namespace") {
+            "" => "default",
+            namespace => namespace,
+        }
     }
 
+    /// `None` if the cluster does not serve it.
     pub fn kind(&self) -> Option<Rc<Kind>> {
-        Kind::of(self.doc.text("apiVersion"), self.doc.text("kind")).ok()
+        Kind::resolve(self.doc.text("apiVersion"), self.doc.text("kind")).ok()
     }
 }

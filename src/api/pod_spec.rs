@@ -11,10 +11,14 @@ pub struct PodSpec {
     pub containers: Vec<ContainerSpec>,
     /// Where the regular containers start. The first of them is the app that takes requests.
     pub main: usize,
+    /// `terminationGracePeriodSeconds`.
     pub grace: Millis,
+    /// False under `restartPolicy: Never`.
     pub restarts_containers: bool,
     pub service_account: String,
+    /// The names of its PersistentVolumeClaims, in the order of its volumes.
     pub claims: Vec<String>,
+    /// For the whole pod, as the scheduler and quotas count them.
     pub requests: Resources,
     pub limits: Resources,
     pub placement: Placement,
@@ -22,7 +26,9 @@ pub struct PodSpec {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
+    /// It runs to its end before the next container starts.
     Init,
+    /// An init container with `restartPolicy: Always`.
     Sidecar,
     Regular,
 }
@@ -42,6 +48,7 @@ pub struct ContainerSpec {
     pub limits: Resources,
 }
 
+/// A preStop hook.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hook {
     None,
@@ -52,30 +59,29 @@ pub enum Hook {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Probe {
+    /// `initialDelaySeconds`.
     pub delay: Millis,
     pub period: Millis,
+    /// How many results in a row it takes to start passing, and to start failing.
     pub successes: u32,
     pub failures: u32,
 }
 
 impl PodSpec {
+    /// From a spec that has been validated and given its defaults.
     pub fn read(spec: &Value, labels: &Labels) -> Self {
-        let listed = |list: &'static str| {
-            spec.list(list)
-                .iter()
-                .enumerate()
-                .map(move |(index, value)| ContainerSpec::read(value, list, index))
-        };
-        let containers: Vec<ContainerSpec> = listed("initContainers")
-            .chain(listed("containers"))
-            .collect();
-        let claims = spec
-            .list("volumes")
-            .iter()
-            .map(|volume| volume.owned("persistentVolumeClaim.claimName"));
+        let mut containers = Vec::new();
+        for list in ["initContainers", "containers"] {
+            for (index, value) in spec.list(list).iter().enumerate() {
+                containers.push(ContainerSpec::read(value, list, index));
+            }
+        }
+        let volumes = spec.list("volumes").iter();
+        let claims = volumes.map(|volume| volume.owned("persistentVolumeClaim.claimName"));
+
         Self {
             main: spec.list("initContainers").len(),
-            grace: Millis::from(spec.number("terminationGracePeriodSeconds")) * SECOND,
+            grace: seconds(spec, "terminationGracePeriodSeconds"),
             restarts_containers: spec.text("restartPolicy") != "Never",
             service_account: spec.owned("serviceAccountName"),
             claims: claims.filter(|claim| !claim.is_empty()).collect(),
@@ -86,6 +92,7 @@ impl PodSpec {
         }
     }
 
+    /// The container that takes requests.
     pub fn app(&self) -> &ContainerSpec {
         &self.containers[self.main]
     }
@@ -93,7 +100,8 @@ impl PodSpec {
 
 /// The most that the pod needs at once: all that run together, or an init container with the sidecars before it.
 fn total(containers: &[ContainerSpec], of: fn(&ContainerSpec) -> &Resources) -> Resources {
-    let (mut running, mut peak) = (Resources::default(), Resources::default());
+    let mut running = Resources::default();
+    let mut peak = Resources::default();
     for container in containers {
         running.add(of(container), 1);
         peak.raise_to(&running);
@@ -104,36 +112,38 @@ fn total(containers: &[ContainerSpec], of: fn(&ContainerSpec) -> &Resources) -> 
     peak
 }
 
+fn seconds(value: &Value, path: &str) -> Millis {
+    Millis::from(value.number(path)) * SECOND
+}
+
+impl Role {
+    /// Of a container that stands under the key `list` of a pod's spec.
+    pub(super) fn of(list: &str, container: &Value) -> Self {
+        if list == "containers" {
+            Self::Regular
+        } else if container.text("restartPolicy") == "Always" {
+            Self::Sidecar
+        } else {
+            Self::Init
+        }
+    }
+}
+
 impl ContainerSpec {
     fn read(value: &Value, list: &str, index: usize) -> Self {
-        let probe = |key| {
-            let (probe, seconds) = (value.get(key)?, |number: u32| Millis::from(number) * SECOND);
-            Some(Probe {
-                delay: seconds(probe.number("initialDelaySeconds")),
-                period: seconds(probe.number("periodSeconds").max(1)),
-                successes: probe.number("successThreshold").max(1),
-                failures: probe.number("failureThreshold").max(1),
-            })
-        };
         let limits = quantity::resources(value.at("resources.limits"));
         // A limit stands in for a missing request.
-        let requests = limits
-            .iter()
-            .chain(quantity::resources(value.at("resources.requests")).iter())
-            .map(|(name, amount)| (name.clone(), *amount))
-            .collect();
+        let mut requests = limits.clone();
+        requests.append(&mut quantity::resources(value.at("resources.requests")));
+
         Self {
             name: value.owned("name"),
             image: value.owned("image"),
-            role: match (list, value.text("restartPolicy")) {
-                ("containers", _) => Role::Regular,
-                (_, "Always") => Role::Sidecar,
-                _ => Role::Init,
-            },
+            role: Role::of(list, value),
             path: format!("{list}[{index}]"),
-            startup: probe("startupProbe"),
-            readiness: probe("readinessProbe"),
-            liveness: probe("livenessProbe"),
+            startup: value.get("startupProbe").map(Probe::read),
+            readiness: value.get("readinessProbe").map(Probe::read),
+            liveness: value.get("livenessProbe").map(Probe::read),
             pre_stop: Hook::read(value.at("lifecycle.preStop")),
             requests,
             limits,
@@ -141,41 +151,55 @@ impl ContainerSpec {
     }
 }
 
+impl Probe {
+    fn read(probe: &Value) -> Self {
+        Self {
+            delay: seconds(probe, "initialDelaySeconds"),
+            period: seconds(probe, "periodSeconds").max(SECOND),
+            successes: probe.number("successThreshold").max(1),
+            failures: probe.number("failureThreshold").max(1),
+        }
+    }
+}
+
 impl Hook {
+    /// The most that a `sleep` handler can ask for.
+    const LONGEST: Millis = i32::MAX as Millis * SECOND;
+
     fn read(hook: &Value) -> Self {
         if hook.is_null() {
-            return Self::None;
+            Self::None
         } else if hook.has("sleep") {
-            return Self::Sleep(Millis::from(hook.number("sleep.seconds")) * SECOND);
+            Self::Sleep(seconds(hook, "sleep.seconds"))
+        } else {
+            Self::of_command(&hook.texts("exec.command").join(" "))
         }
-        Self::of_command(&hook.texts("exec.command").join(" "))
     }
 
     /// Whether a command, with its words joined by spaces, is one `sleep` and nothing else.
     pub fn only_sleeps(command: &str) -> bool {
-        let mut rest = command
-            .split(' ')
-            .skip_while(|word| word.ends_with("sh") || *word == "-c");
-        rest.next().is_some_and(|word| word.ends_with("sleep")) && rest.count() == 1
+        let is_shell = |word: &&str| word.ends_with("sh") || *word == "-c";
+        let mut words = command.split(' ').skip_while(is_shell);
+        words.next().is_some_and(|word| word.ends_with("sleep")) && words.count() == 1
     }
 
     /// How long a command takes, with its words joined by spaces.
     pub fn of_command(command: &str) -> Self {
-        let words: Vec<&str> = command
-            .split(|c: char| c.is_whitespace() || ";&'\"".contains(c))
-            .collect();
-        let sleeps = words
-            .windows(2)
-            .filter(|pair| pair[0].rsplit('/').next() == Some("sleep"));
-        let total = sleeps
-            .filter_map(|pair| time::parse_duration(pair[1]))
-            .reduce(Millis::saturating_add);
+        let is_separator = |c: char| c.is_whitespace() || ";&'\"".contains(c);
+        let words: Vec<&str> = command.split(is_separator).collect();
         // A sleep inside a loop says nothing of how long the loop runs.
-        let loops = words
+        if words
             .iter()
-            .any(|word| ["while", "until", "for"].contains(word));
-        total.filter(|_| !loops).map_or(Self::Opaque, |time| {
-            Self::Sleep(time.min(i32::MAX as u64 * SECOND))
-        })
+            .any(|word| ["while", "until", "for"].contains(word))
+        {
+            return Self::Opaque;
+        }
+
+        words
+            .array_windows()
+            .filter(|[program, _]| program.rsplit('/').next() == Some("sleep"))
+            .filter_map(|[_, duration]| time::parse_duration(duration))
+            .reduce(Millis::saturating_add)
+            .map_or(Self::Opaque, |total| Self::Sleep(total.min(Self::LONGEST)))
     }
 }

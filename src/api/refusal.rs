@@ -3,21 +3,26 @@
 use super::{Json, Kind};
 use serde_json::Value;
 
+/// One thing that is wrong with a document.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FieldError {
     pub path: String,
     /// In Kubernetes' words.
     pub message: String,
-    /// The likely mend, in ours.
+    /// The likely fix, in ours.
     pub hint: Option<String>,
 }
 
+/// How far a document got before it was refused.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stage {
+    /// A field is unknown, or of the wrong type.
     Decoding,
+    /// A value breaks a rule.
     Validation,
 }
 
+/// All the errors of one document, at the first stage that had any.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
     pub stage: Stage,
@@ -44,9 +49,11 @@ impl Refusal {
             .iter()
             .map(|error| self.describe(error))
             .collect();
+
         match (self.stage, errors.as_slice()) {
             (Stage::Decoding, _) => format!(
-                "Error from server (BadRequest): {doing}{kind} in version \"v1\" cannot be handled as a {kind}: {}",
+                "Error from server (BadRequest): {doing}{kind} in version \"v1\" \
+                 cannot be handled as a {kind}: {}",
                 errors.join(", ")
             ),
             (Stage::Validation, [only]) => format!("The {kind} \"{name}\" is invalid: {only}"),
@@ -57,6 +64,7 @@ impl Refusal {
         }
     }
 
+    /// One of its errors, with the path unless the message has it already.
     pub fn describe(&self, error: &FieldError) -> String {
         match self.stage {
             Stage::Decoding => error.message.clone(),

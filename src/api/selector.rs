@@ -3,8 +3,10 @@
 use super::Json;
 use crate::model::Labels;
 use serde_json::Value;
+use std::cmp::Ordering;
 use std::fmt;
 
+/// Matches labels that meet all its requirements, so an empty one matches any.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selector(pub Vec<Requirement>);
 
@@ -25,20 +27,33 @@ pub enum Operator {
     Lt,
 }
 
+/// A term of a selector that can't be read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SelectorError {
+    pub term: String,
+    pub cause: SelectorCause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SelectorCause {
+    /// It has a bracket, and is not `key in (…)` or `key notin (…)`.
+    MalformedList,
+    InvalidKey,
+    InvalidValue,
+}
+
 impl Operator {
+    /// From a manifest's `operator` field.
     pub fn named(name: &str) -> Option<Self> {
-        let all = [
-            Self::In,
-            Self::NotIn,
-            Self::Exists,
-            Self::DoesNotExist,
-            Self::Gt,
-            Self::Lt,
-        ];
-        ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"]
-            .iter()
-            .position(|known| *known == name)
-            .map(|at| all[at])
+        match name {
+            "In" => Some(Self::In),
+            "NotIn" => Some(Self::NotIn),
+            "Exists" => Some(Self::Exists),
+            "DoesNotExist" => Some(Self::DoesNotExist),
+            "Gt" => Some(Self::Gt),
+            "Lt" => Some(Self::Lt),
+            _ => None,
+        }
     }
 }
 
@@ -51,106 +66,125 @@ impl Requirement {
         }
     }
 
+    /// `value` is that of the label, if the object has it.
     pub fn accepts(&self, value: Option<&str>) -> bool {
-        let listed = || value.is_some_and(|value| self.values.iter().any(|listed| listed == value));
-        let numbers = || {
-            Some((
-                value?.parse::<i64>().ok()?,
-                self.values.first()?.parse::<i64>().ok()?,
-            ))
+        let is_listed =
+            || value.is_some_and(|value| self.values.iter().any(|listed| listed == value));
+        let order = || {
+            let number: i64 = value?.parse().ok()?;
+            let bound: i64 = self.values.first()?.parse().ok()?;
+            Some(number.cmp(&bound))
         };
+
         match self.operator {
-            Operator::In => listed(),
-            Operator::NotIn => !listed(),
+            Operator::In => is_listed(),
+            Operator::NotIn => !is_listed(),
             Operator::Exists => value.is_some(),
             Operator::DoesNotExist => value.is_none(),
-            Operator::Gt => numbers().is_some_and(|(value, bound)| value > bound),
-            Operator::Lt => numbers().is_some_and(|(value, bound)| value < bound),
+            Operator::Gt => order() == Some(Ordering::Greater),
+            Operator::Lt => order() == Some(Ordering::Less),
         }
     }
 
-    fn parse(text: &str) -> Option<Self> {
-        let (key, operator, values) = if let Some((head, list)) = text.split_once('(') {
-            let (key, word) = head.trim().split_once(' ')?;
-            let operator = [("in", Operator::In), ("notin", Operator::NotIn)]
-                .iter()
-                .find(|o| o.0 == word.trim())?
-                .1;
-            (key, operator, list.strip_suffix(')')?.split(',').collect())
-        } else if let Some((key, value)) = text.split_once("!=") {
-            (key, Operator::NotIn, vec![value])
-        } else if let Some((key, value)) = text.split_once("==").or_else(|| text.split_once('=')) {
-            (key, Operator::In, vec![value])
-        } else if let Some(key) = text.strip_prefix('!') {
-            (key, Operator::DoesNotExist, Vec::new())
+    fn parse(term: &str) -> Result<Self, SelectorCause> {
+        if let Some((head, list)) = term.split_once('(') {
+            let (key, operator) = match head.trim().split_once(' ') {
+                Some((key, word)) if word.trim() == "in" => (key, Operator::In),
+                Some((key, word)) if word.trim() == "notin" => (key, Operator::NotIn),
+                _ => return Err(SelectorCause::MalformedList),
+            };
+            let list = list.strip_suffix(')').ok_or(SelectorCause::MalformedList)?;
+            Self::checked(key, operator, list.split(','))
+        } else if let Some((key, value)) = term.split_once("!=") {
+            Self::checked(key, Operator::NotIn, [value])
+        } else if let Some((key, value)) = term.split_once("==").or_else(|| term.split_once('=')) {
+            Self::checked(key, Operator::In, [value])
+        } else if let Some(key) = term.strip_prefix('!') {
+            Self::checked(key, Operator::DoesNotExist, [])
         } else {
-            (text, Operator::Exists, Vec::new())
-        };
-        let (key, values) = (
-            key.trim().to_owned(),
-            values
-                .iter()
-                .map(|v| v.trim().to_owned())
-                .collect::<Vec<_>>(),
-        );
-        (is_label_key(&key) && values.iter().all(|v| is_label_value(v))).then_some(Self {
-            key,
-            operator,
-            values,
-        })
+            Self::checked(term, Operator::Exists, [])
+        }
+    }
+
+    fn checked<'a>(
+        key: &str,
+        operator: Operator,
+        values: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Self, SelectorCause> {
+        let key = key.trim().to_owned();
+        let values: Vec<String> = values
+            .into_iter()
+            .map(|value| value.trim().to_owned())
+            .collect();
+
+        if !is_label_key(&key) {
+            Err(SelectorCause::InvalidKey)
+        } else if !values.iter().all(|value| is_label_value(value)) {
+            Err(SelectorCause::InvalidValue)
+        } else {
+            Ok(Self {
+                key,
+                operator,
+                values,
+            })
+        }
     }
 }
 
 impl Selector {
     /// From `matchLabels` and `matchExpressions`.
     pub fn read(value: &Value) -> Self {
-        let mut selector = Self::from_map(value.at("matchLabels"));
-        selector
-            .0
-            .extend(Self::from_expressions(value.list("matchExpressions")).0);
-        selector
+        let Self(mut requirements) = Self::from_map(value.at("matchLabels"));
+        requirements.extend(Self::from_expressions(value.list("matchExpressions")).0);
+        Self(requirements)
     }
 
+    /// From plain labels, as a Service has them.
     pub fn from_map(map: &Value) -> Self {
-        Self(
-            map.labels("")
-                .iter()
-                .map(|(key, value)| Requirement::equals(key, value))
-                .collect(),
-        )
+        let labels = map.labels("");
+        let requirements = labels
+            .iter()
+            .map(|(key, value)| Requirement::equals(key, value));
+        Self(requirements.collect())
     }
 
+    /// Leaves out those with an unknown operator, which validation refuses.
     pub fn from_expressions(expressions: &[Value]) -> Self {
-        let read = |term: &Value| {
-            let operator = Operator::named(term.text("operator"))?;
+        let read = |expression: &Value| {
             Some(Requirement {
-                key: term.owned("key"),
-                operator,
-                values: term.texts("values"),
+                key: expression.owned("key"),
+                operator: Operator::named(expression.text("operator"))?,
+                values: expression.texts("values"),
             })
         };
         Self(expressions.iter().filter_map(read).collect())
     }
 
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let mut in_list = false;
-        let terms = text.split(|c| {
-            in_list = (in_list || c == '(') && c != ')';
-            c == ',' && !in_list
+    /// From `app=web,tier in (a,b)`.
+    pub fn parse(text: &str) -> Result<Self, SelectorError> {
+        let mut is_in_list = false;
+        let terms = text.split(|character| {
+            match character {
+                '(' => is_in_list = true,
+                ')' => is_in_list = false,
+                _ => {}
+            }
+            character == ',' && !is_in_list
         });
-        let read = |term: &str| {
-            Requirement::parse(term).ok_or_else(|| {
-                format!(
-                    "unable to parse requirement \"{term}\": write key=value, key!=value, key, !key or key in (a,b)"
-                )
-            })
-        };
-        terms
-            .map(str::trim)
-            .filter(|term| !term.is_empty())
-            .map(read)
-            .collect::<Result<_, _>>()
-            .map(Self)
+
+        let mut requirements = Vec::new();
+        for term in terms.map(str::trim).filter(|term| !term.is_empty()) {
+            let requirement = Requirement::parse(term).map_err(|cause| SelectorError {
+                term: term.to_owned(),
+                cause,
+            })?;
+            requirements.push(requirement);
+        }
+        Ok(Self(requirements))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn matches(&self, labels: &Labels) -> bool {
@@ -160,37 +194,60 @@ impl Selector {
     }
 }
 
-impl fmt::Display for Selector {
+impl fmt::Display for Requirement {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let term = |Requirement {
-                        key,
-                        operator,
-                        values,
-                    }: &Requirement| match (operator, values.as_slice()) {
-            (Operator::In, [value]) => format!("{key}={value}"),
-            (Operator::In, _) => format!("{key} in ({})", values.join(",")),
-            (Operator::NotIn, _) => format!("{key} notin ({})", values.join(",")),
-            (Operator::Exists, _) => key.clone(),
-            (Operator::DoesNotExist, _) => format!("!{key}"),
-            (Operator::Gt, _) => format!("{key}>{}", values.concat()),
-            (Operator::Lt, _) => format!("{key}<{}", values.concat()),
-        };
-        let mut terms: Vec<String> = self.0.iter().map(term).collect();
-        terms.sort_by(String::cmp);
-        out.write_str(&if terms.is_empty() {
-            "<none>".to_owned()
-        } else {
-            terms.join(",")
-        })
+        let key = &self.key;
+        let values = self.values.join(",");
+        match self.operator {
+            Operator::In if self.values.len() == 1 => write!(out, "{key}={values}"),
+            Operator::In => write!(out, "{key} in ({values})"),
+            Operator::NotIn => write!(out, "{key} notin ({values})"),
+            Operator::Exists => write!(out, "{key}"),
+            Operator::DoesNotExist => write!(out, "!{key}"),
+            Operator::Gt => write!(out, "{key}>{values}"),
+            Operator::Lt => write!(out, "{key}<{values}"),
+        }
     }
 }
 
-pub fn is_label_value(text: &str) -> bool {
-    let edge = |c: char| c.is_ascii_alphanumeric();
-    let inner = text.len() <= 63 && text.chars().all(|c| edge(c) || "-_.".contains(c));
-    text.is_empty() || inner && text.starts_with(edge) && text.ends_with(edge)
+impl fmt::Display for Selector {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.is_empty() {
+            return out.write_str("<none>");
+        }
+        let mut terms: Vec<String> = self.0.iter().map(Requirement::to_string).collect();
+        terms.sort();
+        out.write_str(&terms.join(","))
+    }
 }
 
+impl fmt::Display for SelectorError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            out,
+            "unable to parse requirement \"{}\": \
+             write key=value, key!=value, key, !key or key in (a,b)",
+            self.term
+        )
+    }
+}
+
+// SHIM: use `SelectorError` itself, which has `Display`.
+impl From<SelectorError> for String {
+    fn from(error: SelectorError) -> Self {
+        error.to_string()
+    }
+}
+
+/// Empty, or up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end.
+pub fn is_label_value(text: &str) -> bool {
+    let is_alphanumeric = |c: char| c.is_ascii_alphanumeric();
+    let is_allowed = |c: char| is_alphanumeric(c) || "-_.".contains(c);
+    let has_plain_ends = text.starts_with(is_alphanumeric) && text.ends_with(is_alphanumeric);
+    text.is_empty() || (text.len() <= 63 && has_plain_ends && text.chars().all(is_allowed))
+}
+
+/// A name, with an optional `example.com/` before it.
 pub fn is_label_key(text: &str) -> bool {
     let (prefix, name) = text
         .split_once('/')
@@ -198,16 +255,18 @@ pub fn is_label_key(text: &str) -> bool {
     prefix.is_none_or(is_dns_subdomain) && !name.is_empty() && is_label_value(name)
 }
 
+/// RFC 1123, in lower case: what most objects' names must be.
 pub fn is_dns_subdomain(text: &str) -> bool {
     let is_part = |part: &str| {
-        let characters = part
+        let has_allowed_characters = part
             .chars()
             .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
-        characters && !part.is_empty() && !part.starts_with('-') && !part.ends_with('-')
+        has_allowed_characters && !part.is_empty() && !part.starts_with('-') && !part.ends_with('-')
     };
     text.len() <= 253 && text.split('.').all(is_part)
 }
 
+/// One part of a subdomain.
 pub fn is_dns_label(text: &str) -> bool {
     text.len() <= 63 && !text.contains('.') && is_dns_subdomain(text)
 }

@@ -29,6 +29,7 @@ pub enum RefusalCause {
     NameTaken,
 }
 
+/// A resource that a quota counts, and the containers that do not state it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unstated {
     /// The quota's name for it, such as `requests.cpu`.
@@ -36,7 +37,7 @@ pub struct Unstated {
     pub containers: Vec<String>,
 }
 
-/// The amounts are in thousandths.
+/// A resource that the pod would take past its quota. The amounts are in thousandths.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Excess {
     pub resource: String,
@@ -49,19 +50,29 @@ pub struct Excess {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Unfit {
     MissingClaim(String),
+    /// It is marked unschedulable.
     Cordoned,
+    /// It has a taint that the pod does not tolerate.
     Taint,
+    /// It does not match the pod's node selector or node affinity.
     Selector,
+    /// Another pod there holds a host port that this one needs.
     HostPort,
     TooManyPods,
     Insufficient {
         resource: String,
+        /// The pod would not fit even if the node were empty.
         exceeds_whole_node: bool,
     },
+    /// The pod would exceed a spread constraint's `maxSkew` there.
     Spread,
+    /// It lacks the label that a spread constraint goes by.
     SpreadLabel,
+    /// No pod that this one must be near runs in its domain.
     Affinity,
+    /// A pod that this one must avoid runs in its domain.
     AntiAffinity,
+    /// A pod in its domain must avoid this one.
     OthersAntiAffinity,
     /// A daemon's pod is tied to another node.
     NotItsNode,
@@ -76,6 +87,7 @@ pub struct Misfit {
     pub nodes: u32,
 }
 
+/// How many nodes refuse a pod for one reason.
 #[derive(Clone, Debug, PartialEq)]
 pub struct UnfitNodes {
     pub reason: Unfit,

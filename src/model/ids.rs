@@ -7,6 +7,7 @@ macro_rules! row_id {
         pub struct $name(pub u32);
 
         impl $name {
+            /// The id of the row at an index.
             pub fn at(index: usize) -> Self {
                 Self(index as u32)
             }
@@ -26,5 +27,11 @@ row_id!(
     /// An object that holds a pod template: a workload, a ReplicaSet or a ControllerRevision.
     SetId
 );
-row_id!(PodId);
-row_id!(NodeId);
+row_id!(
+    /// A pod, which may be gone.
+    PodId
+);
+row_id!(
+    /// A node, which may be gone.
+    NodeId
+);

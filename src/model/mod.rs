@@ -9,7 +9,6 @@ pub mod lenient;
 pub mod limits;
 pub mod random;
 pub mod reason;
-
 pub mod text;
 pub mod time;
 

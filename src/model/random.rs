@@ -21,15 +21,21 @@ pub fn mix(seed: u64, key: u64) -> u64 {
     state ^ (state >> 31)
 }
 
-/// Five characters, distinct for each `serial` under one `seed`: the stride shares no factor with 27^5.
+/// How many suffixes of five characters there are.
+const SUFFIXES: u64 = (NAME_ALPHABET.len() as u64).pow(5);
+/// It shares no factor with `SUFFIXES`, so stepping by it visits each suffix once.
+const SUFFIX_STRIDE: u64 = 8_868_113;
+
+/// The end of a generated name: five characters, distinct for each `serial` under one `seed`.
 pub fn name_suffix(seed: u64, serial: u32) -> String {
-    let mut value = mix(seed, 0) % 14_348_907 + u64::from(serial) * 8_868_113;
-    let digit = |_| {
-        let character = NAME_ALPHABET[(value % 27) as usize];
-        value /= 27;
-        char::from(character)
-    };
-    (0..5).map(digit).collect()
+    let base = NAME_ALPHABET.len() as u64;
+    let mut number = mix(seed, 0) % SUFFIXES + u64::from(serial) * SUFFIX_STRIDE;
+    let mut suffix = String::with_capacity(5);
+    for _ in 0..5 {
+        suffix.push(NAME_ALPHABET[(number % base) as usize].into());
+        number /= base;
+    }
+    suffix
 }
 
 /// Looks like a `pod-template-hash`.
@@ -46,6 +52,7 @@ pub fn is_template_hash(word: &str) -> bool {
     word.len() == 10 && word.bytes().all(|byte| HASH_ALPHABET.contains(&byte))
 }
 
+/// Looks like a random UUID.
 pub fn uid(key: u64) -> String {
     let hex = format!("{:016x}{:016x}", mix(key, 2), mix(key, 3));
     format!(

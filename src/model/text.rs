@@ -2,20 +2,14 @@
 
 /// `1 pod`, `3 pods`.
 pub fn count(number: u32, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(number.into()),
-        if number == 1 { "" } else { "s" }
-    )
+    let ending = if number == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", grouped(number.into()))
 }
 
 /// `1 is`, `3 are`.
 pub fn are(number: u32) -> String {
-    format!(
-        "{} {}",
-        grouped(number.into()),
-        if number == 1 { "is" } else { "are" }
-    )
+    let verb = if number == 1 { "is" } else { "are" };
+    format!("{} {verb}", grouped(number.into()))
 }
 
 /// `12,500`.
@@ -27,27 +21,9 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
-/// Reads `5`, `-0.5`, `.5` or `1e3`. Through serde_json, as `str::parse` would add 12 kB of tables to the download.
+/// Reads `5`, `-0.5`, `.5` or `1e3`, but not `inf`, `NaN` or a number too large to hold.
 pub fn decimal(text: &str) -> Option<f64> {
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let (digits, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let all = [whole, fraction].concat();
-    if all.is_empty() || !all.bytes().all(|byte| byte.is_ascii_digit()) || exponent.ends_with(' ') {
-        return None;
-    }
-    let whole = Some(whole.trim_start_matches('0'))
-        .filter(|whole| !whole.is_empty())
-        .unwrap_or("0");
-    let magnitude =
-        serde_json::from_str::<serde_json::Value>(&format!("{whole}.{fraction}0e{exponent}"))
-            .ok()?
-            .as_f64()?;
-    Some(if text.starts_with('-') {
-        -magnitude
-    } else {
-        magnitude
-    })
+    text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// Cuts text to `width` characters, keeping its start.
@@ -62,16 +38,15 @@ pub fn clipped(text: &str, width: usize) -> String {
 }
 
 /// The candidate that `word` is most likely a misspelling of.
-pub fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Clipped, since the cost of a comparison grows with the word.
     let word = clipped(word, 60).to_ascii_lowercase();
-    let scored = candidates.map(|candidate| {
-        (
-            strsim::osa_distance(&word, &candidate.to_ascii_lowercase()),
-            candidate,
-        )
-    });
-    scored
-        .filter(|(distance, _)| *distance <= 1 + word.len() / 6)
-        .min()
-        .map(|(_, candidate)| candidate)
+    let most_slips = 1 + word.len() / 6;
+    let slips = |candidate: &str| strsim::osa_distance(&word, &candidate.to_ascii_lowercase());
+
+    let scored = candidates
+        .into_iter()
+        .map(|candidate| (slips(candidate), candidate));
+    let (fewest_slips, candidate) = scored.min()?;
+    (fewest_slips <= most_slips).then_some(candidate)
 }

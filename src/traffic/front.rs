@@ -7,36 +7,100 @@ use crate::model::{Entry, Fact, Millis, SetId};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+/// The outermost object that users call. Several workloads may share one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Front {
     pub gate: Gate,
     pub namespace: Rc<str>,
     pub name: String,
+    /// The names of the Services behind it, or its own if it is one.
     pub(super) services: Vec<String>,
     /// Those that it reaches at some time of the run.
     pub workloads: Vec<SetId>,
 }
 
+/// What sort of object a front is.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Gate {
+    /// No Service selects the workload, so one with the workload's own selector is assumed.
     Implied(Selector),
     Service,
-    Route { kind: String, address: String },
-}
-
-struct Known {
-    namespace: Rc<str>,
-    name: Rc<str>,
-    kind: String,
-    selector: Selector,
-    is_headless: bool,
-    rules: Vec<Rule>,
+    /// One host and path of an Ingress or an HTTPRoute.
+    Route {
+        kind: String,
+        address: String,
+    },
 }
 
 impl Front {
     /// One front for each workload, in the same order.
     pub fn of_each(cluster: &Cluster, journal: &[Entry], workloads: &[SetId]) -> Vec<Self> {
-        let mut known = Vec::new();
+        let network = Network::read(cluster, journal);
+        workloads
+            .iter()
+            .map(|workload| network.front(*workload, workloads))
+            .collect()
+    }
+
+    /// When it was deleted for good, after which nobody calls it. An implied Service goes with its workload.
+    pub fn closed(&self, cluster: &Cluster, facts: &[Entry]) -> Option<Millis> {
+        let kind = match &self.gate {
+            Gate::Implied(_) => cluster[*self.workloads.first()?].kind.name(),
+            Gate::Service => "Service",
+            Gate::Route { kind, .. } => kind,
+        };
+        let is_front = |object: &Object| {
+            *object.name == *self.name
+                && object.namespace == self.namespace
+                && object.kind.name == kind
+        };
+        if cluster
+            .objects
+            .iter()
+            .any(|object| !object.gone && is_front(object))
+        {
+            return None;
+        }
+
+        let last_write = facts.iter().rfind(|entry| match entry.fact {
+            Fact::Wrote { object, .. } => is_front(&cluster[object]),
+            _ => false,
+        });
+        last_write.map(|entry| entry.at)
+    }
+
+    // SHIM: use `words::narration::front_title`.
+    pub fn title(&self) -> String {
+        match &self.gate {
+            Gate::Implied(_) => "Implied Service".to_owned(),
+            Gate::Service => format!("Service {}", self.name),
+            Gate::Route { kind, .. } => format!("{kind} {}", self.name),
+        }
+    }
+}
+
+/// Every form that a Service or a route had at any time of a run, in the order of the writes.
+struct Network<'a> {
+    cluster: &'a Cluster,
+    services: Vec<WrittenService<'a>>,
+    rules: Vec<WrittenRule<'a>>,
+}
+
+struct WrittenService<'a> {
+    object: &'a Object,
+    selector: Selector,
+    is_headless: bool,
+}
+
+struct WrittenRule<'a> {
+    route: &'a Object,
+    rule: Rule,
+}
+
+impl<'a> Network<'a> {
+    fn read(cluster: &'a Cluster, journal: &[Entry]) -> Self {
+        let mut services = Vec::new();
+        let mut rules = Vec::new();
         for entry in journal {
             let Fact::Wrote {
                 object,
@@ -47,139 +111,108 @@ impl Front {
             else {
                 continue;
             };
-            let (object, is_service) = (&cluster[*object], cluster[*object].kind.is("Service"));
-            known.push(Known {
-                namespace: object.namespace.clone(),
-                name: object.name.clone(),
-                kind: object.kind.name.clone(),
-                selector: if is_service {
-                    Selector::from_map(doc.at("spec.selector"))
-                } else {
-                    Selector::default()
-                },
-                is_headless: doc.text("spec.clusterIP") == "None",
-                rules: routing::rules(doc),
-            });
-        }
-        let selects = |service: &Known, workload: SetId| {
-            let set = &cluster[workload];
-            let mut labels = set
-                .versions
-                .iter()
-                .map(|version| &cluster[*version].pod_labels)
-                .chain([&set.pod_labels]);
-            !service.selector.0.is_empty()
-                && service.namespace == set.namespace
-                && labels.any(|labels| service.selector.matches(labels))
-        };
-        let front = |workload: &SetId| {
-            let (set, services) = (
-                &cluster[*workload],
-                known
-                    .iter()
-                    .filter(|service| selects(service, *workload))
-                    .collect::<Vec<_>>(),
-            );
-            let routes = || {
-                known
-                    .iter()
-                    .filter(|route| route.namespace == set.namespace)
-                    .flat_map(|route| route.rules.iter().map(move |rule| (route, rule)))
-            };
-            let reaching = routes().find(|(_, rule)| {
-                rule.services()
-                    .any(|name| services.iter().any(|service| *service.name == **name))
-            });
-            let (gate, name, names) = match (
-                reaching,
-                services.iter().min_by_key(|service| service.is_headless),
-            ) {
-                (Some((route, rule)), _) => {
-                    let rivals = || {
-                        routes().filter(|(other, rival)| {
-                            other.kind == route.kind && rival.address == rule.address
-                        })
-                    };
-                    let main = rivals()
-                        .find(|(_, rival)| !rival.is_canary)
-                        .map_or(route, |(main, _)| main);
-                    let names: BTreeSet<&String> =
-                        rivals().flat_map(|(_, rival)| rival.services()).collect();
-                    (
-                        Gate::Route {
-                            kind: route.kind.clone(),
-                            address: rule.address.clone(),
-                        },
-                        &main.name,
-                        names.into_iter().cloned().collect(),
-                    )
-                }
-                (None, Some(service)) => {
-                    (Gate::Service, &service.name, vec![service.name.to_string()])
-                }
-                (None, None) => (
-                    Gate::Implied(set.spec.selector.clone()),
-                    &set.name,
-                    vec![set.name.to_string()],
-                ),
-            };
-            let behind: Vec<&Known> = known
-                .iter()
-                .filter(|service| {
-                    service.namespace == set.namespace
-                        && names.iter().any(|name| **name == *service.name)
-                })
-                .collect();
-            let is_reached = |other: &SetId| {
-                other == workload
-                    || !matches!(gate, Gate::Implied(_))
-                        && behind.iter().any(|service| selects(service, *other))
-            };
-            let workloads = workloads.iter().copied().filter(is_reached).collect();
-            Self {
-                gate,
-                namespace: set.namespace.clone(),
-                name: name.to_string(),
-                services: names,
-                workloads,
+            let object = &cluster[*object];
+            if object.kind.is("Service") {
+                services.push(WrittenService {
+                    object,
+                    selector: Selector::from_map(doc.at("spec.selector")),
+                    is_headless: doc.text("spec.clusterIP") == "None",
+                });
             }
-        };
-        workloads.iter().map(front).collect()
+            for rule in routing::rules(doc) {
+                rules.push(WrittenRule {
+                    route: object,
+                    rule,
+                });
+            }
+        }
+        Self {
+            cluster,
+            services,
+            rules,
+        }
     }
 
-    /// When it was deleted for good, after which nobody calls it. An implied Service goes with its workload.
-    pub fn closed(&self, cluster: &Cluster, facts: &[Entry]) -> Option<Millis> {
-        let kind = match &self.gate {
-            Gate::Implied(_) => cluster[*self.workloads.first()?].kind.name(),
-            Gate::Service => "Service",
-            Gate::Route { kind, .. } => kind,
-        };
-        let is_it = |object: &Object| {
-            *object.name == *self.name
-                && object.namespace == self.namespace
-                && object.kind.name == kind
-        };
-        if cluster
-            .objects
+    /// A route if one leads to the workload, or else a Service, and for choice one that is not headless.
+    fn front(&self, workload: SetId, all_workloads: &[SetId]) -> Front {
+        let set = &self.cluster[workload];
+        let services: Vec<&WrittenService> = self
+            .services
             .iter()
-            .any(|object| !object.gone && is_it(object))
-        {
-            return None;
-        }
-        facts
-            .iter()
-            .rfind(
-                |entry| matches!(entry.fact, Fact::Wrote { object, .. } if is_it(&cluster[object])),
-            )
-            .map(|entry| entry.at)
+            .filter(|service| self.selects(service, workload))
+            .collect();
+        let leads_here = |name: &str| services.iter().any(|service| *service.object.name == *name);
+        let reaching = self.rules.iter().find(|written| {
+            written.route.namespace == set.namespace && written.rule.services().any(leads_here)
+        });
+        let service_front = |gate, name: &str| Front {
+            gate,
+            namespace: set.namespace.clone(),
+            name: name.to_owned(),
+            services: vec![name.to_owned()],
+            workloads: vec![workload],
+        };
+
+        let mut front = if let Some(rule) = reaching {
+            self.route_front(rule)
+        } else if let Some(service) = services.iter().min_by_key(|service| service.is_headless) {
+            service_front(Gate::Service, &service.object.name)
+        } else {
+            return service_front(Gate::Implied(set.selector().clone()), &set.name);
+        };
+        front.workloads = self.reached(&front, all_workloads);
+        debug_assert!(front.workloads.contains(&workload));
+        front
     }
 
-    /// `Service web`.
-    pub fn title(&self) -> String {
-        match &self.gate {
-            Gate::Implied(_) => "Implied Service".to_owned(),
-            Gate::Service => format!("Service {}", self.name),
-            Gate::Route { kind, .. } => format!("{kind} {}", self.name),
+    /// All the routes for a rule's address make one front, named after the one that is no canary.
+    /// Its workloads are left to fill in.
+    fn route_front(&self, reaching: &WrittenRule) -> Front {
+        let WrittenRule { route, rule } = reaching;
+        let rivals = self.rules.iter().filter(|other| {
+            other.route.namespace == route.namespace
+                && other.route.kind.name == route.kind.name
+                && other.rule.address == rule.address
+        });
+        let main = rivals.clone().find(|rival| !rival.rule.is_canary);
+        let services: BTreeSet<&str> = rivals.flat_map(|rival| rival.rule.services()).collect();
+
+        Front {
+            gate: Gate::Route {
+                kind: route.kind.name.clone(),
+                address: rule.address.clone(),
+            },
+            namespace: route.namespace.clone(),
+            name: main.unwrap_or(reaching).route.name.to_string(),
+            services: services.into_iter().map(str::to_owned).collect(),
+            workloads: Vec::new(),
         }
+    }
+
+    /// Those of `workloads` that a Service behind the front selects.
+    fn reached(&self, front: &Front, workloads: &[SetId]) -> Vec<SetId> {
+        let is_behind = |service: &&WrittenService| {
+            let Object {
+                namespace, name, ..
+            } = service.object;
+            *namespace == front.namespace && front.services.iter().any(|own| **own == **name)
+        };
+        let behind: Vec<&WrittenService> = self.services.iter().filter(is_behind).collect();
+
+        let is_reached = |workload: &SetId| {
+            behind
+                .iter()
+                .any(|service| self.selects(service, *workload))
+        };
+        workloads.iter().copied().filter(is_reached).collect()
+    }
+
+    /// Whether a Service selects the pods of any version of a workload.
+    fn selects(&self, service: &WrittenService, workload: SetId) -> bool {
+        let set = &self.cluster[workload];
+        let mut versions = set.versions.iter().chain([&workload]);
+        !service.selector.is_empty()
+            && service.object.namespace == set.namespace
+            && versions.any(|version| service.selector.matches(&self.cluster[*version].pod_labels))
     }
 }

@@ -3,8 +3,9 @@
 use crate::cluster::Cluster;
 use crate::model::{Entry, Fact, PodId, SetId};
 
+/// An index of a journal, by workload.
 pub struct Relevant {
-    /// By the id of the workload that made them.
+    /// By the id of the workload that made the pods.
     own: Vec<Part>,
     /// Writes to Services and routes, and the pods that any front might select: bare, relabelled or adopted.
     shared: Part,
@@ -12,85 +13,115 @@ pub struct Relevant {
 
 #[derive(Clone, Default)]
 struct Part {
-    /// Indexes into the journal, each with its pod's place in `pods`.
-    facts: Vec<(u32, u32)>,
+    facts: Vec<FactIndex>,
     pods: Vec<PodId>,
 }
 
-/// The facts for one front, each with its pod's index in `pods`.
+#[derive(Clone, Copy)]
+struct FactIndex {
+    /// Into the journal.
+    entry: u32,
+    /// Into the `pods` beside it.
+    pod: u32,
+}
+
+/// The facts for one front, in the journal's order, and the pods that they are about.
 pub struct Excerpt<'a> {
-    pub facts: Vec<(&'a Entry, usize)>,
-    pub pods: Vec<PodId>,
+    pub(super) facts: Vec<RelevantFact<'a>>,
+    pub(super) pods: Vec<PodId>,
+}
+
+pub struct RelevantFact<'a> {
+    pub entry: &'a Entry,
+    /// An index into the excerpt's `pods`. It means nothing for a fact that is about no pod.
+    pub pod: usize,
 }
 
 impl Relevant {
     pub fn new(cluster: &Cluster, journal: &[Entry]) -> Self {
-        let mut labellings = vec![0_u32; cluster.pods.len()];
-        for entry in journal {
-            if let Fact::Relabelled { pod, .. } = entry.fact {
-                labellings[pod.index()] += 1;
-            }
-        }
-        let home = |pod: PodId| {
-            let (version, _) = cluster[pod].birth?;
-            let maker = cluster[version]
-                .origin
-                .map_or(version, |(workload, _)| workload);
-            (labellings[pod.index()] == 1 && cluster[pod].workload == Some(maker)).then_some(maker)
-        };
-        let homes: Vec<Option<SetId>> = (0..cluster.pods.len())
-            .map(|pod| home(PodId::at(pod)))
-            .collect();
-        let mut all = Self {
+        let mut relevant = Self {
             own: vec![Part::default(); cluster.sets.len()],
             shared: Part::default(),
         };
-        let mut places = Vec::new();
-        for (pod, home) in homes.iter().enumerate() {
-            let pods = &mut all.part(*home).pods;
+
+        let workloads = sole_workloads(cluster, journal);
+        let mut places = Vec::with_capacity(workloads.len());
+        for (index, workload) in workloads.iter().enumerate() {
+            let pods = &mut relevant.part(*workload).pods;
             places.push(pods.len() as u32);
-            pods.push(PodId::at(pod));
+            pods.push(PodId::at(index));
         }
-        for (index, entry) in (0..).zip(journal) {
-            match entry.fact {
+
+        for (entry, Entry { fact, .. }) in (0..).zip(journal) {
+            match fact {
                 Fact::Look { pod, .. } | Fact::Relabelled { pod, .. } => {
-                    all.part(homes[pod.index()])
-                        .facts
-                        .push((index, places[pod.index()]));
+                    let part = relevant.part(workloads[pod.index()]);
+                    part.facts.push(FactIndex {
+                        entry,
+                        pod: places[pod.index()],
+                    });
                 }
-                Fact::Wrote { set: None, .. } => all.shared.facts.push((index, 0)),
+                Fact::Wrote { set: None, .. } => {
+                    relevant.shared.facts.push(FactIndex { entry, pod: 0 })
+                }
                 _ => {}
             }
         }
-        all
+        relevant
     }
 
-    fn part(&mut self, home: Option<SetId>) -> &mut Part {
-        home.map_or(&mut self.shared, |workload| &mut self.own[workload.index()])
+    fn part(&mut self, workload: Option<SetId>) -> &mut Part {
+        match workload {
+            Some(workload) => &mut self.own[workload.index()],
+            None => &mut self.shared,
+        }
     }
 
+    /// For a front that reaches these workloads. `journal` is the one that was indexed.
     pub fn excerpt<'a>(&self, journal: &'a [Entry], workloads: &[SetId]) -> Excerpt<'a> {
-        let (mut facts, mut pods) = (Vec::new(), Vec::new());
-        for part in [&self.shared]
-            .into_iter()
-            .chain(workloads.iter().map(|workload| &self.own[workload.index()]))
-        {
-            facts.extend(
-                part.facts
-                    .iter()
-                    .map(|(index, place)| (*index, pods.len() + *place as usize)),
-            );
+        let own = workloads.iter().map(|workload| &self.own[workload.index()]);
+        let mut indexes = Vec::new();
+        let mut pods = Vec::new();
+        for part in std::iter::once(&self.shared).chain(own) {
+            let pods_before = pods.len() as u32;
+            indexes.extend(part.facts.iter().map(|index| FactIndex {
+                pod: pods_before + index.pod,
+                ..*index
+            }));
             pods.extend_from_slice(&part.pods);
         }
-        if !facts.is_sorted() {
-            facts.sort_by(Ord::cmp);
-        }
+        indexes.sort_by_key(|index| index.entry);
+
+        let facts = indexes.into_iter().map(|index| RelevantFact {
+            entry: &journal[index.entry as usize],
+            pod: index.pod as usize,
+        });
         Excerpt {
-            facts: facts
-                .into_iter()
-                .map(|(index, pod)| (&journal[index as usize], pod))
-                .collect(),
+            facts: facts.collect(),
             pods,
         }
     }
+}
+
+/// For each pod, the workload that made it, provided that it has kept both that workload and its first labels.
+fn sole_workloads(cluster: &Cluster, journal: &[Entry]) -> Vec<Option<SetId>> {
+    let mut times_labelled = vec![0_u32; cluster.pods.len()];
+    for entry in journal {
+        if let Fact::Relabelled { pod, .. } = entry.fact {
+            times_labelled[pod.index()] += 1;
+        }
+    }
+
+    let sole_workload = |id: PodId| {
+        let pod = &cluster[id];
+        let version = pod.made_from()?.version;
+        let maker = cluster[version]
+            .made_by()
+            .map_or(version, |origin| origin.workload);
+        (times_labelled[id.index()] == 1 && pod.workload == Some(maker)).then_some(maker)
+    };
+    (0..cluster.pods.len())
+        .map(PodId::at)
+        .map(sole_workload)
+        .collect()
 }

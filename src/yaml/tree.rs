@@ -4,7 +4,8 @@ use serde_json::Value;
 use std::ops::Range;
 use std::rc::Rc;
 
-#[derive(Debug)]
+/// A value, with its place in the text.
+#[derive(Clone, Debug)]
 pub struct Node {
     pub content: Content,
     /// Bytes of the whole text. An alias spans its own `*name`, and shares its content with the anchor.
@@ -13,6 +14,7 @@ pub struct Node {
     pub origin: Range<usize>,
     /// Roughly how many bytes it takes with aliases expanded.
     pub weight: usize,
+    /// How many levels of collections it holds: 0 for a scalar.
     pub depth: usize,
 }
 
@@ -20,9 +22,11 @@ pub struct Node {
 pub enum Content {
     Scalar(Value),
     List(Rc<Vec<Rc<Node>>>),
+    /// In the order of the text, with any repeated keys. The last of those wins.
     Map(Rc<Vec<Pair>>),
 }
 
+/// A key of a map, and its value.
 #[derive(Clone, Debug)]
 pub struct Pair {
     pub key: String,
@@ -34,6 +38,7 @@ pub struct Pair {
 
 /// How far a path such as `spec.containers[0].image` leads into a document.
 pub struct Place<'a> {
+    /// The deepest node that the path reaches.
     pub node: &'a Node,
     /// The pair whose value `node` is, unless it is the root or an item of a list.
     pub pair: Option<&'a Pair>,
@@ -43,6 +48,7 @@ pub struct Place<'a> {
 }
 
 impl Place<'_> {
+    /// The byte to point at: that of the key, if there is one.
     pub fn offset(&self) -> usize {
         self.pair
             .map_or(self.node.span.start, |pair| pair.key_span.start)
@@ -50,36 +56,39 @@ impl Place<'_> {
 }
 
 impl Node {
+    /// As plain JSON, with aliases and merges expanded.
     pub fn value(&self) -> Value {
         match &self.content {
             Content::Scalar(value) => value.clone(),
             Content::List(items) => items.iter().map(|item| item.value()).collect(),
-            Content::Map(pairs) => {
-                let mut map = serde_json::Map::new();
-                for pair in pairs.iter() {
-                    map.insert(pair.key.clone(), pair.value.value());
-                }
-                map.into()
-            }
+            Content::Map(pairs) => pairs
+                .iter()
+                .map(|pair| (&pair.key, pair.value.value()))
+                .collect(),
         }
     }
 
+    pub fn is_null(&self) -> bool {
+        matches!(self.content, Content::Scalar(Value::Null))
+    }
+
+    /// Empty unless it is a map.
     pub fn pairs(&self) -> &[Pair] {
-        if let Content::Map(pairs) = &self.content {
-            pairs
-        } else {
-            &[]
+        match &self.content {
+            Content::Map(pairs) => pairs,
+            _ => &[],
         }
     }
 
+    /// Empty unless it is a list.
     pub fn items(&self) -> &[Rc<Node>] {
-        if let Content::List(items) = &self.content {
-            items
-        } else {
-            &[]
+        match &self.content {
+            Content::List(items) => items,
+            _ => &[],
         }
     }
 
+    /// Goes as far down a path as the document allows.
     pub fn follow<'a>(&'a self, path: &'a str) -> Place<'a> {
         let mut place = Place {
             node: self,
@@ -87,33 +96,37 @@ impl Node {
             parent: None,
             rest: path,
         };
-        loop {
-            let (node, rest) = (place.node, place.rest);
-            let next = match rest.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
-                Some((index, tail)) => index
-                    .parse()
-                    .ok()
-                    .and_then(|index: usize| node.items().get(index))
-                    .map(|item| (item, None, tail)),
-                // Keys may hold dots, so the longest one that fits wins; among duplicates, the last.
-                None => (node.pairs().iter())
-                    .filter_map(|pair| {
-                        Some((&pair.value, Some(pair), rest.strip_prefix(&pair.key)?))
-                    })
-                    .filter(|(_, _, tail)| {
-                        tail.len() < rest.len() && (tail.is_empty() || tail.starts_with(['.', '[']))
-                    })
-                    .max_by_key(|(_, _, tail)| rest.len() - tail.len()),
-            };
-            let Some((child, pair, tail)) = next else {
-                return place;
-            };
-            place = Place {
-                node: child,
-                pair,
-                parent: Some(node),
-                rest: tail.strip_prefix('.').unwrap_or(tail),
-            };
+        while let Some(deeper) = place.node.step(place.rest) {
+            place = deeper;
         }
+        place
     }
+
+    /// Takes the first index or key of a path.
+    fn step<'a>(&'a self, path: &'a str) -> Option<Place<'a>> {
+        let place = |node, pair, rest: &'a str| Place {
+            node,
+            pair,
+            parent: Some(self),
+            rest: rest.strip_prefix('.').unwrap_or(rest),
+        };
+
+        if let Some((index, rest)) = path.strip_prefix('[').and_then(|path| path.split_once(']')) {
+            let item = self.items().get(index.parse::<usize>().ok()?)?;
+            return Some(place(item, None, rest));
+        }
+
+        // Keys may hold dots, so the longest one that fits wins; among duplicates, the last.
+        let fitting = self
+            .pairs()
+            .iter()
+            .filter(|pair| begins_with_key(path, &pair.key));
+        let pair = fitting.max_by_key(|pair| pair.key.len())?;
+        Some(place(&pair.value, Some(pair), &path[pair.key.len()..]))
+    }
+}
+
+fn begins_with_key(path: &str, key: &str) -> bool {
+    let ends_a_step = |rest: &str| rest.is_empty() || rest.starts_with(['.', '[']);
+    !key.is_empty() && path.strip_prefix(key).is_some_and(ends_a_step)
 }

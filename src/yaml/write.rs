@@ -4,8 +4,10 @@ use super::scalar;
 use serde::Serialize;
 use serde_yaml::Value;
 
-/// serde_yaml writes YAML 1.2 and leaves `yes` bare. A string that ends in this gets double quotes.
-const FORCE_QUOTES: (&str, &str) = ("\u{1}\u{2}", "\\x01\\x02\"");
+/// serde_yaml writes YAML 1.2 and leaves `yes` bare. A string that ends in this mark gets double quotes.
+const QUOTE_MARK: &str = "\u{1}\u{2}";
+/// How the mark is written, with the closing quote.
+const WRITTEN_MARK: &str = "\\x01\\x02\"";
 
 /// Keeps the order of fields, and leaves out those that are null.
 pub fn to_text(value: &impl Serialize) -> String {
@@ -18,34 +20,31 @@ pub fn to_text(value: &impl Serialize) -> String {
 pub fn to_text_with_nulls(value: Value) -> String {
     serde_yaml::to_string(&prepare(value))
         .unwrap_or_default()
-        .replace(FORCE_QUOTES.1, "\"")
+        .replace(WRITTEN_MARK, "\"")
 }
 
 fn without_nulls(value: Value) -> Value {
     match value {
         Value::Sequence(items) => items.into_iter().map(without_nulls).collect(),
         Value::Mapping(pairs) => {
-            let set = pairs.into_iter().filter(|(_, value)| !value.is_null());
-            Value::Mapping(
-                set.map(|(key, value)| (key, without_nulls(value)))
-                    .collect(),
-            )
+            let present = pairs.into_iter().filter(|(_, value)| !value.is_null());
+            let pairs = present.map(|(key, value)| (key, without_nulls(value)));
+            Value::Mapping(pairs.collect())
         }
         other => other,
     }
 }
 
+/// Marks the strings that YAML 1.1 would take for something else, and writes 3.0 as 3.
 fn prepare(value: Value) -> Value {
     match value {
         Value::String(text) if !scalar::resolve(&text).is_string() || is_timestamp(&text) => {
-            Value::String(text + FORCE_QUOTES.0)
+            Value::String(text + QUOTE_MARK)
         }
-        Value::Number(number) => match number.as_f64() {
-            Some(whole) if number.is_f64() && whole.fract() == 0.0 && whole.abs() < 9e15 => {
-                (whole as i64).into()
-            }
-            _ => Value::Number(number),
-        },
+        Value::Number(number) if number.is_f64() => {
+            let whole = number.as_f64().and_then(scalar::as_whole);
+            whole.map_or(Value::Number(number), Value::from)
+        }
         Value::Sequence(items) => items.into_iter().map(prepare).collect(),
         Value::Mapping(pairs) => Value::Mapping(
             pairs
@@ -57,6 +56,7 @@ fn prepare(value: Value) -> Value {
     }
 }
 
+/// Such as `2025-09-01T09:00:00Z`.
 fn is_timestamp(text: &str) -> bool {
     matches!(
         text.as_bytes(),

@@ -6,48 +6,35 @@ use rollout::scenario::{Link, Scenario};
 use rollout::yaml;
 
 #[test]
-fn each_limit_is_named() {
-    let unreadable = |text: &str| Scenario::read("file", text).unwrap_err().to_string();
+fn each_limit_on_a_script_is_named() {
+    let output = |script| web(1).script(script).output();
     assert_has(
-        &web(1)
-            .script("kubectl scale deploy/web --replicas=2147483647")
-            .output(),
+        &output("kubectl scale deploy/web --replicas=2147483647"),
         &["limit of 10,000 replicas"],
     );
-    assert_has(
-        &web(1).script("sleep 999999999").output(),
-        &["limit of 7 days"],
-    );
-    assert_has(
-        &unreadable("title: x\nnodes: 5000"),
-        &["line 2", "limit of 1000 nodes"],
-    );
-    assert_has(
-        &unreadable(&format!("title: {}1{}", "[".repeat(200), "]".repeat(200))),
-        &["limit of 100 levels"],
-    );
-    assert_has(
-        &unreadable(&format!(
-            "a: &a [{}]\nb: [{}]",
-            "1,".repeat(2000),
-            "*a,".repeat(2000)
-        )),
-        &["aliases expand past the limit"],
-    );
-    assert_has(
-        &unreadable(&"#".repeat(9_000_000)),
-        &["limit of 8,000,000 bytes"],
-    );
-    assert_has(
-        &unreadable("images:\n  web:\n    bootSeconds: -1"),
+    assert_has(&output("sleep 999999999"), &["limit of 7 days"]);
+}
+
+#[test]
+fn each_limit_on_a_file_is_named() {
+    let refuses = |text: &str, parts: &[&str]| {
+        let problem = Scenario::read("file", text).unwrap_err();
+        assert_has(&problem.to_string(), parts);
+    };
+    let deep = format!("title: {}1{}", "[".repeat(200), "]".repeat(200));
+    let aliases = format!("a: &a [{}]\nb: [{}]", "1,".repeat(2000), "*a,".repeat(2000));
+
+    refuses("title: x\nnodes: 5000", &["line 2", "limit of 1000 nodes"]);
+    refuses(&deep, &["limit of 100 levels"]);
+    refuses(&aliases, &["aliases expand past the limit"]);
+    refuses(&"#".repeat(9_000_000), &["limit of 8,000,000 bytes"]);
+    refuses(
+        "images:\n  web:\n    bootSeconds: -1",
         &["line 3", "from 0 to"],
     );
-    assert_has(
-        &unreadable("images:\n  web:\n    fault: crashes"),
-        &["line 3", "crash"],
-    );
-    assert_has(&unreadable("scrpit: x"), &["scrpit", "script"]);
-    assert_has(&unreadable("format: 2"), &["newer playground"]);
+    refuses("images:\n  web:\n    fault: crashes", &["line 3", "crash"]);
+    refuses("scrpit: x", &["scrpit", "script"]);
+    refuses("format: 2", &["newer playground"]);
 }
 
 #[test]
@@ -76,6 +63,7 @@ fn extreme_numbers_are_simulated() {
     }
 }
 
+/// The text with up to three short stretches replaced by something troublesome.
 fn damaged(dice: &mut Dice, text: &str) -> String {
     const PIECES: [&str; 26] = [
         "",
@@ -105,19 +93,50 @@ fn damaged(dice: &mut Dice, text: &str) -> String {
         "<<",
         "\u{feff}",
     ];
+
     let mut characters: Vec<char> = text.chars().collect();
     for _ in 0..1 + dice.below(3) {
-        let at = dice.below(characters.len() as u64 + 1) as usize;
-        characters.splice(
-            at..(at + dice.below(6) as usize).min(characters.len()),
-            dice.pick(&PIECES).chars(),
-        );
+        let start = dice.below(characters.len() as u64 + 1) as usize;
+        let end = (start + dice.below(6) as usize).min(characters.len());
+        characters.splice(start..end, dice.pick(&PIECES).chars());
     }
     characters.into_iter().collect()
 }
 
+/// Damages the scenario's last file, and also imports and runs each workload that is left in it.
+fn damage_and_import_a_file(dice: &mut Dice, scenario: &mut Scenario) {
+    let (name, text) = match scenario.files.last_key_value() {
+        Some((name, file)) => (name.clone(), damaged(dice, &file.text)),
+        None => Default::default(),
+    };
+
+    let bundle = Bundle::read("file", &text);
+    for candidate in &bundle.workloads {
+        story(bundle.scenario(candidate, yaml::to_text));
+    }
+    scenario.set_file(&name, text);
+}
+
+/// Runs, narrates, exports and edits a scenario. Only a panic matters, so the results are dropped.
+fn use_in_every_way(scenario: &Scenario) {
+    let story = story(scenario.clone());
+    for step in 0..story.steps.len().min(20) {
+        story.sentence(step);
+    }
+    story.analysis.summaries();
+    scenario.to_shell(false);
+    scenario.shareable(&[]);
+
+    if let Some(focus) = &story.focus {
+        let edits = ["maxSurge=2", "preStop=3", "Recreate", "RollingUpdate"];
+        _ = scenario.with_edits(focus, &edits.map(|edit| edit.parse().unwrap()));
+    }
+}
+
 #[test]
 fn damaged_input_is_run_or_refused_but_never_panics() {
+    const QUERY: &str = "kubectl get all -l 'a in (b),!c' \
+        -o jsonpath='{range .items[?(@.kind==\"Pod\")]}{..name}{end}'";
     let examples: Vec<String> = rollout::kubectl::FULL
         .verbs()
         .map(|verb| format!("{} {}", verb.name, verb.example))
@@ -126,63 +145,30 @@ fn damaged_input_is_run_or_refused_but_never_panics() {
         .into_iter()
         .map(|(_, scenario)| scenario.to_text())
         .collect();
-    let (mut ran, mut refused) = (0, 0);
-    for seed in 0..std::env::var("SEEDS").map_or(1500, |count| count.parse().unwrap()) {
-        let mut dice = Dice(seed);
-        let text = damaged(&mut dice, &lessons[seed as usize % lessons.len()]);
+    let seeds = std::env::var("SEEDS").map_or(1500, |count| count.parse().unwrap());
+
+    let mut refused = 0;
+    for seed in 0..seeds {
+        let mut dice = Dice(seed as u64);
+        let text = damaged(&mut dice, &lessons[seed % lessons.len()]);
         let Ok(mut scenario) = Scenario::read("file", &text) else {
             refused += 1;
             continue;
         };
-        let (name, file) = scenario
-            .files
-            .iter()
-            .next_back()
-            .map(|(name, file)| (name.clone(), damaged(&mut dice, &file.text)))
-            .unwrap_or_default();
-        let bundle = Bundle::read("file", &file);
-        bundle
-            .workloads
-            .iter()
-            .for_each(|candidate| drop(story(bundle.scenario(candidate, yaml::to_text))));
-        scenario.set_file(&name, file);
-        let line = format!(
-            "{} | grep -A1 a",
-            dice.pick(&[
-                &examples[seed as usize % examples.len()],
-                "kubectl get all -l 'a in (b),!c' -o jsonpath='{range .items[?(@.kind==\"Pod\")]}{..name}{end}'"
-            ])
-        );
-        scenario.script += &damaged(&mut dice, &line);
-        let told = story(scenario.clone());
-        (0..told.steps.len().min(20)).for_each(|step| drop(told.sentence(step)));
-        _ = (
-            told.analysis.summaries(),
-            scenario.to_shell(false),
-            scenario.shareable(&[]),
-        );
-        told.focus.iter().for_each(|focus| {
-            drop(
-                scenario.edited(
-                    focus,
-                    &rollout::insight::variants::edits(
-                        "maxSurge=2 preStop=3 Recreate RollingUpdate",
-                    )
-                    .unwrap(),
-                ),
-            )
-        });
-        Link::from_fragment(&damaged(
-            &mut dice,
-            &Link {
-                scenario,
-                view: Default::default(),
-            }
-            .to_fragment()
-            .unwrap(),
-        ));
-        ran += 1;
+
+        damage_and_import_a_file(&mut dice, &mut scenario);
+        let command = dice.pick(&[&examples[seed % examples.len()], QUERY]);
+        scenario.script += &damaged(&mut dice, &format!("{command} | grep -A1 a"));
+        use_in_every_way(&scenario);
+
+        let link = Link {
+            scenario,
+            view: Default::default(),
+        };
+        _ = Link::read_fragment(&damaged(&mut dice, &link.fragment().unwrap()));
     }
+
+    let ran = seeds - refused;
     assert!(
         ran > 100 && refused > 100,
         "{ran} ran and {refused} were refused"

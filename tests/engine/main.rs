@@ -2,7 +2,6 @@
 
 mod catalogue;
 mod command_line;
-mod conformance;
 mod diagnosis;
 mod docs;
 mod editing;
@@ -24,6 +23,4 @@ mod story;
 mod support;
 mod surprises;
 mod traffic;
-#[path = "../conformance/transcript.rs"]
-mod transcript;
 mod work;

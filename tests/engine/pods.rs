@@ -3,7 +3,8 @@
 use crate::support::*;
 use rollout::api::Probe;
 use rollout::insight::Outcome;
-use rollout::node::probe;
+use rollout::model::Millis;
+use rollout::node::probe::{self, Health};
 
 #[test]
 fn restarts_back_off_from_nothing_to_five_minutes() {
@@ -11,14 +12,13 @@ fn restarts_back_off_from_nothing_to_five_minutes() {
         .new_version("fault: crash, afterSeconds: 1")
         .script("kubectl apply -f web.yaml\nsleep 1000")
         .story();
+
     let crashes = times(&story, "crash");
-    assert_eq!(
-        crashes
-            .windows(2)
-            .map(|pair| pair[1] - pair[0] - 1)
-            .collect::<Vec<_>>(),
-        [0, 10, 20, 40, 80, 160, 300, 300]
-    );
+    let waits: Vec<u64> = crashes
+        .array_windows()
+        .map(|[previous, next]| next - previous - 1)
+        .collect();
+    assert_eq!(waits, [0, 10, 20, 40, 80, 160, 300, 300]);
 }
 
 #[test]
@@ -28,17 +28,40 @@ fn a_day_of_crash_looping_costs_only_its_restarts() {
         .new_version("fault: crash, afterSeconds: 10")
         .script("kubectl apply -f web.yaml\nsleep 86400")
         .story();
-    let restarts = story
-        .run()
-        .cluster()
-        .all_pods()
-        .map(|(_, pod)| pod.restarts())
-        .sum::<u32>();
-    assert!(
-        (270..290).contains(&restarts) && story.run().cluster().tick < 25 * restarts,
-        "{} units for {restarts}",
-        story.run().cluster().tick
-    );
+
+    let cluster = story.run().cluster();
+    let restarts: u32 = cluster.all_pods().map(|(_, pod)| pod.restarts()).sum();
+    assert!((270..290).contains(&restarts), "{restarts} restarts");
+    assert!(cluster.tick < 25 * restarts, "{} units", cluster.tick);
+}
+
+const PROBED_UNTIL: Millis = 399_999;
+
+/// The times at which a prober that really ticks changes its result.
+fn ticked_changes(spec: Probe, health: impl Fn(Millis) -> Health) -> Vec<Millis> {
+    let ticks = (0..=PROBED_UNTIL).step_by(spec.period as usize);
+    let mut passing = false;
+    let mut streak = 0;
+    let mut changes = Vec::new();
+
+    for at in ticks.filter(|at| *at >= spec.delay) {
+        streak = if health(at).passes == passing {
+            0
+        } else {
+            streak + 1
+        };
+        let threshold = if passing {
+            spec.failures
+        } else {
+            spec.successes
+        };
+        if streak == threshold {
+            passing = !passing;
+            streak = 0;
+            changes.push(at);
+        }
+    }
+    changes
 }
 
 #[test]
@@ -51,54 +74,29 @@ fn computed_probes_equal_a_ticking_prober() {
             successes: 1 + dice.below(3) as u32,
             failures: 1 + dice.below(4) as u32,
         };
-        let flips: Vec<u64> = (0..30)
-            .scan(0, |at, _| {
-                Some(std::mem::replace(at, *at + 500 * (1 + dice.below(30))))
-            })
-            .collect();
-        let health = |at: u64| {
-            (
-                flips.partition_point(|flip| *flip <= at) % 2 == 0,
-                flips
-                    .iter()
-                    .copied()
-                    .find(|flip| *flip > at)
-                    .unwrap_or(probe::NEVER),
-            )
+        let mut flips = vec![0];
+        for index in 0..29 {
+            flips.push(flips[index] + 500 * (1 + dice.below(30)));
+        }
+        let health = |at: Millis| {
+            let past = flips.partition_point(|flip| *flip <= at);
+            Health {
+                passes: past % 2 == 0,
+                until: flips.get(past).copied().unwrap_or(probe::NEVER),
+            }
         };
-        let (mut passing, mut streak, mut ticked) = (false, 0, Vec::new());
-        for at in (0..400_000)
-            .step_by(spec.period as usize)
-            .filter(|at| *at >= spec.delay)
-        {
-            streak = if health(at).0 == passing {
-                0
-            } else {
-                streak + 1
-            };
-            if streak
-                == if passing {
-                    spec.failures
-                } else {
-                    spec.successes
-                }
-            {
-                (passing, streak) = (!passing, 0);
-                ticked.push(at);
+
+        let mut prober = probe::start_failing(Some(spec), 0, spec.delay);
+        let mut computed = Vec::new();
+        let mut until = 0;
+        while until < PROBED_UNTIL {
+            until = PROBED_UNTIL.min(until + dice.below(60_000));
+            while let Some(at) = probe::advance(&mut prober, spec, health, until) {
+                computed.push(at);
             }
         }
-        let (mut prober, mut computed, mut until) = (
-            probe::start(Some(spec), 0, spec.delay, false),
-            Vec::new(),
-            0,
-        );
-        while until < 399_999 {
-            until = (until + dice.below(60_000)).min(399_999);
-            computed.extend(std::iter::from_fn(|| {
-                probe::advance(&mut prober, spec, &health, until)
-            }));
-        }
-        assert_eq!(computed, ticked, "seed {seed}");
+
+        assert_eq!(computed, ticked_changes(spec, health), "seed {seed}");
     }
 }
 
@@ -115,6 +113,7 @@ fn status_words_follow_the_containers() {
             "initContainers: [{name: a, image: a}, {name: proxy, image: p, restartPolicy: Always}]",
         )
     };
+
     assert_has(&after(init(), 4), &["0/2", "Init:0/2"]);
     assert_has(&after(init(), 6), &["2/2"]);
     assert_has(
@@ -136,29 +135,17 @@ fn status_words_follow_the_containers() {
 
 #[test]
 fn a_startup_probe_holds_liveness_off_and_sigkill_ends_the_grace_period() {
-    let slow = web(1).app("livenessProbe: {httpGet: {port: 80}, periodSeconds: 5}, startupProbe: {httpGet: {port: 80}, failureThreshold: 9}");
-    assert_eq!(
-        times(&slow.new_version("bootSeconds: 35").story(), "ready"),
-        [43]
-    );
-    assert_eq!(
-        times(
-            &web(1)
-                .with("images: {'web:v1': {fault: ignore-sigterm}}")
-                .story(),
-            "gone"
-        ),
-        [33]
-    );
-    assert_eq!(
-        times(
-            &web(1)
-                .app("lifecycle: {preStop: {exec: {command: [sh, -c, 'sleep 7']}}}")
-                .story(),
-            "gone"
-        ),
-        [12]
-    );
+    let slow = web(1)
+        .app("livenessProbe: {httpGet: {port: 80}, periodSeconds: 5}")
+        .app("startupProbe: {httpGet: {port: 80}, failureThreshold: 9}")
+        .new_version("bootSeconds: 35");
+    assert_eq!(times(&slow.story(), "ready"), [43]);
+
+    let stubborn = web(1).with("images: {'web:v1': {fault: ignore-sigterm}}");
+    assert_eq!(times(&stubborn.story(), "gone"), [33]);
+
+    let hooked = web(1).app("lifecycle: {preStop: {exec: {command: [sh, -c, 'sleep 7']}}}");
+    assert_eq!(times(&hooked.story(), "gone"), [12]);
 }
 
 #[test]
@@ -181,14 +168,10 @@ fn a_lost_node_is_noticed_after_50_seconds_and_its_pods_go_after_300_more() {
             "sim lose-node node-2\nsleep 60\nkubectl get pods\nsleep 340\nsim restore-node node-2",
         )
         .story();
-    assert_eq!(
-        (
-            times(&story, "node"),
-            times(&story, "delete"),
-            times(&story, "create")
-        ),
-        (vec![50], vec![350], vec![350])
-    );
+
+    assert_eq!(times(&story, "node"), [50]);
+    assert_eq!(times(&story, "delete"), [350]);
+    assert_eq!(times(&story, "create"), [350]);
     assert_eq!(story.run().lines[2].out.stdout.matches("1/1").count(), 3);
     assert_eq!(story.run().cluster().live_pods, 3);
 }
@@ -200,13 +183,10 @@ fn a_disruption_budget_slows_a_drain_and_not_a_rollout() {
             .with("nodes: 2")
             .after_setup("kubectl create pdb web --selector=app=web --max-unavailable=1")
     };
-    assert_eq!(
-        guarded()
-            .spec("strategy: {rollingUpdate: {maxUnavailable: 100%}}")
-            .summary()
-            .fewest_available,
-        0
-    );
+
+    let rollout = guarded().spec("strategy: {rollingUpdate: {maxUnavailable: 100%}}");
+    assert_eq!(rollout.summary().fewest_available, 0);
+
     let drain = guarded().script("kubectl drain node-1");
     assert_eq!(drain.summary().fewest_available, 3);
     assert_has(
@@ -216,13 +196,11 @@ fn a_disruption_budget_slows_a_drain_and_not_a_rollout() {
             "node/node-1 drained",
         ],
     );
-    assert_has(
-        &web(1)
-            .after_setup("kubectl create pdb web --selector=app=web --min-available=1")
-            .script("kubectl drain node-1")
-            .output(),
-        &["wait for ever"],
-    );
+
+    let blocked = web(1)
+        .after_setup("kubectl create pdb web --selector=app=web --min-available=1")
+        .script("kubectl drain node-1");
+    assert_has(&blocked.output(), &["wait for ever"]);
 }
 
 #[test]
@@ -233,26 +211,25 @@ fn the_scheduler_words_its_refusal_as_kubernetes_does() {
         .app("resources: {requests: {cpu: 1}}")
         .script("kubectl apply -f web.yaml\nkubectl get events")
         .output();
-    assert_has(
-        &output,
-        &[
-            "0/2 nodes are available: 1 Insufficient cpu, 1 node(s) had untolerated taint(s). no new claims to deallocate, preemption: 0/2 nodes are available: 1 No preemption victims found for incoming pod, 1 Preemption is not helpful for scheduling.",
-        ],
-    );
+
+    let message = "0/2 nodes are available: 1 Insufficient cpu, \
+        1 node(s) had untolerated taint(s). no new claims to deallocate, \
+        preemption: 0/2 nodes are available: 1 No preemption victims found for incoming pod, \
+        1 Preemption is not helpful for scheduling.";
+    assert_has(&output, &[message]);
 }
 
 #[test]
 fn node_affinity_and_preferences_steer_pods() {
     let nodes = "nodes: [{name: a, labels: {disk: hdd}}, {name: b, labels: {disk: ssd}}]";
-    let wish = "affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 5, preference: {matchExpressions: [{key: disk, operator: In, values: [ssd]}]}}]}}";
-    assert_eq!(
-        web(3)
-            .with(nodes)
-            .pod(wish)
-            .script("kubectl get pods -o jsonpath={..nodeName}")
-            .output(),
-        "b b b"
-    );
+    let affinity = "affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: \
+        [{weight: 5, preference: {matchExpressions: [{key: disk, operator: In, values: [ssd]}]}}]}}";
+
+    let case = web(3)
+        .with(nodes)
+        .pod(affinity)
+        .script("kubectl get pods -o jsonpath={..nodeName}");
+    assert_eq!(case.output(), "b b b");
 }
 
 #[test]
@@ -263,6 +240,7 @@ fn the_autoscaler_doubles_at_most_and_waits_five_minutes_to_shrink() {
     let story = case
         .script("sim load deploy/web 3\nsleep 60\nsim load deploy/web 500m")
         .story();
+
     let told: Vec<String> = (0..story.steps.len())
         .map(|step| story.sentence(step))
         .filter(|told| told.kind == "autoscale")
@@ -289,14 +267,13 @@ fn a_claim_stays_with_its_ordinal_and_a_daemon_follows_the_nodes() {
         .script("kubectl scale sts/web --replicas=1\nsleep 9\nkubectl get pvc -o name")
         .output();
     assert_has(&output, &["data-web-0", "data-web-1"]);
-    let daemons = workload("DaemonSet", 2)
-        .script("sim add-node extra\nsleep 9\nkubectl taint node node-1 gone=1:NoExecute\nkubectl delete node node-2");
-    assert_eq!(
-        (
-            daemons.summary().most_pods,
-            daemons.summary().replicas,
-            daemons.summary().outcome
-        ),
-        (3, 1, Outcome::Complete)
-    );
+
+    let script = "sim add-node extra\n\
+        sleep 9\n\
+        kubectl taint node node-1 gone=1:NoExecute\n\
+        kubectl delete node node-2";
+    let daemons = workload("DaemonSet", 2).script(script).summary();
+    assert_eq!(daemons.most_pods, 3);
+    assert_eq!(daemons.replicas, 1);
+    assert_eq!(daemons.outcome, Outcome::Complete);
 }

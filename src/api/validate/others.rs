@@ -11,10 +11,10 @@ pub fn service(check: &mut Check) {
         &["ClusterIP", "ExternalName", "LoadBalancer", "NodePort"],
     );
     check.labels("spec.selector");
-    if ports.is_empty()
-        && doc.text("spec.clusterIP") != "None"
-        && doc.text("spec.type") != "ExternalName"
-    {
+
+    let needs_ports =
+        doc.text("spec.clusterIP") != "None" && doc.text("spec.type") != "ExternalName";
+    if needs_ports && ports.is_empty() {
         check.required("spec.ports", "");
     }
     for (index, port) in ports.iter().enumerate() {
@@ -32,6 +32,7 @@ pub fn autoscaler(check: &mut Check) {
             check.required(path, "");
         }
     }
+
     if doc.number("spec.minReplicas") == 0 {
         check.invalid("spec.minReplicas", "must be greater than or equal to 1");
     }
@@ -45,19 +46,16 @@ pub fn autoscaler(check: &mut Check) {
 
 pub fn disruption_budget(check: &mut Check) {
     check.selector("spec.selector");
-    if let (Some(_), Some(_)) = (
-        check.amount("spec.minAvailable", true),
-        check.amount("spec.maxUnavailable", true),
-    ) {
+
+    let min_available = check.amount("spec.minAvailable", true);
+    let max_unavailable = check.amount("spec.maxUnavailable", true);
+    if min_available.is_some() && max_unavailable.is_some() {
         check.invalid("spec", "minAvailable and maxUnavailable cannot be both set");
     }
 }
 
 pub fn node(check: &mut Check) {
-    for index in 0..check.doc.list("spec.taints").len() {
-        check.one_of(
-            &format!("spec.taints[{index}].effect"),
-            &["NoSchedule", "PreferNoSchedule", "NoExecute"],
-        );
+    for taint in check.items("spec.taints") {
+        super::placement::effect(check, &taint);
     }
 }

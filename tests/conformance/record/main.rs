@@ -10,8 +10,11 @@ mod transcript;
 use clap::Parser;
 use plane::ControlPlane;
 use rollout::scenario::Scenario;
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::thread;
+use transcript::without_errors;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -28,119 +31,139 @@ struct Options {
     jobs: usize,
 }
 
-fn read(case: &PathBuf) -> Result<Scenario> {
-    let name = case.file_stem().unwrap_or_default().to_string_lossy();
-    if let (false, Some(seed)) = (case.exists(), name.strip_prefix("seeded-")) {
-        std::fs::write(case, seeded::scenario(seed.parse()?).to_text())?;
-    }
-    Ok(Scenario::read(&name, &std::fs::read_to_string(case)?)
-        .map_err(|problem| problem.to_string())?)
-}
-
-/// Cases with the same number of roomy nodes can't disturb each other, unless they touch the nodes themselves.
-fn shared_nodes(scenario: &Scenario) -> Option<u64> {
-    let text = scenario.to_text();
-    let words = [
-        "hostPort", "cordon", "drain", "taint", " node", "amespace", " -n ",
-    ];
-    scenario
-        .nodes
-        .as_u64()
-        .filter(|_| !words.iter().any(|word| text.contains(word)))
-}
-
-fn record(
-    case: &PathBuf,
+struct Case<'a> {
+    /// Its place on the command line, which keeps its namespaces apart from the others'.
     number: usize,
-    takes: usize,
-    shared: Option<&ControlPlane>,
-) -> Result<String> {
-    let play = |take: usize| {
-        let scenario = read(case)?;
-        let own = shared
-            .is_none()
-            .then(|| ControlPlane::start(&scenario.nodes))
-            .transpose()?;
-        let plane = shared.or(own.as_ref()).expect("a plane is shared or owned");
-        // A busy machine spoils a take, and the next attempt usually holds.
-        let attempt = |attempt: usize| {
-            take::play(
-                plane,
-                &format!("case-{number}-{take}-{attempt}"),
-                &scenario,
-                take,
-            )
-        };
-        attempt(0).or_else(|cause| {
-            if own.is_some() {
-                Err(cause)
-            } else {
-                attempt(1)
-            }
-        })
-    };
-    let played: Vec<Vec<String>> = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..takes)
-            .map(|take| scope.spawn(move || play(number * takes + take)))
-            .collect();
-        threads
-            .into_iter()
-            .map(|thread| thread.join().expect("a take panicked"))
-            .collect::<Result<_>>()
-    })?;
-    let is_agreed = |tick: &usize| {
-        played.iter().all(|take| {
-            transcript::without_errors(&take[*tick])
-                == transcript::without_errors(&played[0][*tick])
-        })
-    };
-    let agreed = (0..played[0].len()).take_while(is_agreed).count();
-    if agreed > 0 {
-        std::fs::write(
-            case.with_extension("expected"),
-            played[0][..agreed].concat(),
-        )?;
-    }
-    Ok(format!(
-        "{takes} takes agree on {agreed} of {} ticks",
-        played[0].len()
-    ))
+    path: &'a Path,
 }
 
 fn main() -> Result<()> {
-    let Options { cases, takes, jobs } = Options::parse();
-    let mut groups = std::collections::BTreeMap::<Option<u64>, Vec<_>>::new();
-    for (number, case) in cases.iter().enumerate() {
-        groups
-            .entry(shared_nodes(&read(case)?))
+    let options = Options::parse();
+    let mut by_nodes: BTreeMap<Option<u64>, Vec<Case>> = BTreeMap::new();
+    for (number, path) in options.cases.iter().enumerate() {
+        let nodes = shared_nodes(&read(path)?);
+        by_nodes
+            .entry(nodes)
             .or_default()
-            .push((number, case));
+            .push(Case { number, path });
     }
-    let failures = Mutex::new(0);
-    for (nodes, group) in groups {
-        let shared = nodes
-            .map(|nodes| ControlPlane::start(&nodes.into()))
-            .transpose()?;
-        let (queue, workers) = (
-            Mutex::new(group.into_iter()),
-            if shared.is_some() { jobs / takes } else { 1 },
-        );
-        let next = || queue.lock().expect("no worker panics").next();
-        let work = || {
-            while let Some((number, case)) = next() {
-                let outcome = record(case, number, takes, shared.as_ref());
-                *failures.lock().expect("no worker panics") += u32::from(outcome.is_err());
-                println!(
-                    "{}: {}",
-                    case.display(),
-                    outcome.unwrap_or_else(|cause| format!("not recorded: {cause}"))
-                );
-            }
+
+    let mut failures = 0;
+    for (nodes, cases) in by_nodes {
+        let shared = match nodes {
+            Some(count) => Some(ControlPlane::start(&count.into())?),
+            None => None,
         };
-        std::thread::scope(|scope| (0..workers.max(1)).for_each(|_| drop(scope.spawn(work))));
+        failures += record_all(&cases, &options, shared.as_ref());
     }
-    match failures.into_inner()? {
-        0 => Ok(()),
-        count => Err(format!("{count} cases were not recorded").into()),
+
+    if failures > 0 {
+        return Err(format!("{failures} cases were not recorded").into());
     }
+    Ok(())
+}
+
+fn read(path: &Path) -> Result<Scenario> {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    if let Some(seed) = name.strip_prefix("seeded-")
+        && !path.exists()
+    {
+        std::fs::write(path, seeded::scenario(seed.parse()?).to_text())?;
+    }
+
+    let text = std::fs::read_to_string(path)?;
+    Scenario::read(&name, &text).map_err(|problem| problem.to_string().into())
+}
+
+/// The number of nodes, if the case can share a control plane with others that have as many.
+/// Cases on roomy nodes can't disturb each other, unless they touch nodes or namespaces. The search
+/// errs on the safe side: a false alarm costs only time.
+fn shared_nodes(scenario: &Scenario) -> Option<u64> {
+    let signs = [
+        "hostPort", "cordon", "drain", "taint", " node", "amespace", " -n ",
+    ];
+    let text = scenario.to_text();
+    if signs.iter().any(|sign| text.contains(sign)) {
+        return None;
+    }
+    scenario.nodes.as_u64()
+}
+
+/// Records several cases at once if they share a control plane. Gives the number that failed.
+fn record_all(cases: &[Case], options: &Options, shared: Option<&ControlPlane>) -> usize {
+    let queue = Mutex::new(cases.iter());
+    let next_case = || queue.lock().expect("no worker panics").next();
+    let work = || {
+        let mut failures = 0;
+        while let Some(case) = next_case() {
+            if let Err(cause) = record(case, options.takes, shared) {
+                println!("{}: not recorded: {cause}", case.path.display());
+                failures += 1;
+            }
+        }
+        failures
+    };
+
+    let workers = match shared {
+        Some(_) => (options.jobs / options.takes).max(1),
+        None => 1,
+    };
+    in_parallel(workers, |_| work()).into_iter().sum()
+}
+
+/// Plays a case several times at once, and writes the ticks before the first on which the takes differ.
+fn record(case: &Case, takes: usize, shared: Option<&ControlPlane>) -> Result<()> {
+    let played = in_parallel(takes, |take| play(case, case.number * takes + take, shared));
+    let played: Vec<Vec<String>> = played.into_iter().collect::<Result<_>>()?;
+
+    let first = &played[0];
+    let is_agreed = |tick: &usize| {
+        let expected = without_errors(&first[*tick]);
+        played
+            .iter()
+            .all(|take| without_errors(&take[*tick]) == expected)
+    };
+    let agreed = (0..first.len()).take_while(is_agreed).count();
+    if agreed > 0 {
+        std::fs::write(
+            case.path.with_extension("expected"),
+            first[..agreed].concat(),
+        )?;
+    }
+
+    println!(
+        "{}: {takes} takes agree on {agreed} of {} ticks",
+        case.path.display(),
+        first.len()
+    );
+    Ok(())
+}
+
+/// One take, on a control plane of its own unless it is given one.
+fn play(case: &Case, turn: usize, shared: Option<&ControlPlane>) -> Result<Vec<String>> {
+    let scenario = read(case.path)?;
+    let attempt = |plane: &ControlPlane, attempt: u32| {
+        let namespace = format!("case-{}-{turn}-{attempt}", case.number);
+        take::play(plane, &namespace, &scenario, turn)
+    };
+
+    match shared {
+        // A busy machine spoils a take, and the next attempt usually holds.
+        Some(plane) => attempt(plane, 0).or_else(|_| attempt(plane, 1)),
+        None => attempt(&ControlPlane::start(&scenario.nodes)?, 0),
+    }
+}
+
+/// Runs `work` on `count` threads, giving each its number.
+fn in_parallel<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let work = &work;
+    thread::scope(|scope| {
+        let threads: Vec<_> = (0..count)
+            .map(|number| scope.spawn(move || work(number)))
+            .collect();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().expect("no worker panics"))
+            .collect()
+    })
 }

@@ -3,12 +3,17 @@
 use crate::Result;
 use crate::kubelet::Kubelet;
 use crate::plane::ControlPlane;
-use crate::transcript::{self, TICK};
+use crate::transcript::{self, TICK_SECONDS, Tick};
+use rollout::model::{Millis, SECOND};
 use rollout::scenario::Scenario;
+use serde_json::json;
+use std::path::PathBuf;
 use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant, SystemTime};
+use tempfile::TempDir;
 
+/// Each resource that is sampled, under the path of its API group.
 const SAMPLED: [(&str, &str); 6] = [
     ("/apis/apps/v1", "deployments"),
     ("/apis/apps/v1", "replicasets"),
@@ -20,17 +25,14 @@ const SAMPLED: [(&str, &str); 6] = [
 /// Time for the controllers to answer a change.
 const SETTLE: Duration = Duration::from_millis(350);
 
-/// Kubernetes keeps times in whole seconds, so a tick begins just after one. `turn` spreads takes over the tick.
-fn first_tick(turn: usize) -> Result<Instant> {
-    let (now, tick) = (
-        SystemTime::UNIX_EPOCH.elapsed()?.as_millis() as u64,
-        TICK * 1000,
-    );
-    let wanted = turn as u64 % TICK * 1000 + 50;
-    Ok(Instant::now() + Duration::from_millis((tick + wanted - now % tick) % tick))
-}
+const TICK: Millis = TICK_SECONDS * SECOND;
+/// When in a tick the kubelet looks again, for pods that the controllers have made since.
+const SWEEPS: [Millis; 7] = [700, 1200, 1700, 2200, 2700, 3200, 3700];
+/// How far into a tick its commands must have ended, and its sample have been taken.
+const COMMANDS_DUE: Millis = 3400;
+const SAMPLE_DUE: Millis = 4900;
 
-/// Gives the transcript's block for each tick.
+/// Gives the transcript's block for each tick. `turn` spreads takes over the seconds of a tick.
 pub fn play(
     plane: &ControlPlane,
     namespace: &str,
@@ -38,58 +40,110 @@ pub fn play(
     turn: usize,
 ) -> Result<Vec<String>> {
     plane.add_namespace(namespace)?;
-    let (folder, kubeconfig) = (tempfile::tempdir()?, plane.kubeconfig(namespace)?);
-    for (name, file) in scenario.files.iter() {
+    let folder = tempfile::tempdir()?;
+    for (name, file) in &scenario.files {
         std::fs::write(folder.path().join(name), &file.text)?;
     }
-    let answer = |command: &str| -> Result<String> {
-        let mut shell = Command::new("bash");
-        shell.args(["-c", command]).current_dir(&folder);
-        let output = shell
-            .env("KUBECONFIG", &kubeconfig)
-            .env("KUBECACHEDIR", plane.kubectl_cache())
+
+    let script = transcript::commands_by_tick(&scenario.script);
+    let mut take = Take {
+        plane,
+        namespace,
+        folder,
+        kubeconfig: plane.kubeconfig(namespace)?,
+        kubelet: Kubelet::new(plane, namespace, scenario),
+        start: first_tick(turn)?,
+        keeps_time: script.len() > 1,
+    };
+
+    let mut ticks = Vec::new();
+    for (number, commands) in (0..).zip(&script) {
+        ticks.push(take.tick(number * TICK, commands)?);
+    }
+    Ok(transcript::blocks(&ticks))
+}
+
+/// Kubernetes keeps times in whole seconds, so a tick begins just after one.
+fn first_tick(turn: usize) -> Result<Instant> {
+    let now = SystemTime::UNIX_EPOCH.elapsed()?.as_millis() as Millis;
+    let wanted = (turn as u64 % TICK_SECONDS) * SECOND + 50;
+    let wait = (TICK + wanted - now % TICK) % TICK;
+    Ok(Instant::now() + Duration::from_millis(wait))
+}
+
+struct Take<'a> {
+    plane: &'a ControlPlane,
+    namespace: &'a str,
+    /// Holds the case's files, and is where its commands run.
+    folder: TempDir,
+    kubeconfig: PathBuf,
+    kubelet: Kubelet<'a>,
+    start: Instant,
+    /// A case of one tick may take as long as it likes.
+    keeps_time: bool,
+}
+
+impl Take<'_> {
+    /// `now` is the case's time, which stands still throughout a tick.
+    fn tick(&mut self, now: Millis, commands: &[&str]) -> Result<Tick> {
+        self.sleep_until(now);
+        self.kubelet.sweep(now)?;
+        sleep(SETTLE);
+
+        let mut answers = String::new();
+        for command in commands {
+            self.kubelet.sweep(now)?;
+            sleep(SETTLE);
+            answers += &self.answer(command)?;
+        }
+        self.check_time(now + COMMANDS_DUE)?;
+
+        for offset in SWEEPS {
+            self.sleep_until(now + offset);
+            self.kubelet.sweep(now)?;
+        }
+        sleep(SETTLE);
+
+        let mut items = Vec::new();
+        for (group, plural) in SAMPLED {
+            items.extend(self.plane.list(group, self.namespace, plural)?);
+        }
+        self.check_time(now + SAMPLE_DUE)?;
+
+        let state = transcript::state(&json!({"items": items}).to_string());
+        Ok(Tick { answers, state })
+    }
+
+    fn answer(&self, command: &str) -> Result<String> {
+        let output = Command::new("bash")
+            .args(["-c", command])
+            .current_dir(&self.folder)
+            .env("KUBECONFIG", &self.kubeconfig)
+            .env("KUBECACHEDIR", self.plane.kubectl_cache())
             .output()?;
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(namespace, "default");
+
+        let text = |bytes| String::from_utf8_lossy(bytes).replace(self.namespace, "default");
+        let exit = output.status.code().unwrap_or(1);
         Ok(transcript::answer(
             command,
             &text(&output.stdout),
             &text(&output.stderr),
-            output.status.code().unwrap_or(1),
+            exit,
         ))
-    };
-    let (ticks, start) = (transcript::ticks(&scenario.script), first_tick(turn)?);
-    let (mut kubelet, mut blocks) = (Kubelet::new(plane, namespace, scenario), Vec::new());
-    for (now, commands) in (0..).step_by(TICK as usize * 1000).zip(&ticks) {
-        let at = |offset: u64| start + Duration::from_millis(now + offset);
-        let on_time = |offset| {
-            (ticks.len() == 1 || Instant::now() <= at(offset))
-                .then_some(())
-                .ok_or("the machine is too busy to keep time")
-        };
-        sleep(at(0).saturating_duration_since(Instant::now()));
-        kubelet.sweep(now)?;
-        sleep(SETTLE);
-        let mut answers = String::new();
-        for command in commands {
-            kubelet.sweep(now)?;
-            sleep(SETTLE);
-            answers += &answer(command)?;
-        }
-        on_time(3400)?;
-        for offset in (700..=3700).step_by(500) {
-            sleep(at(offset).saturating_duration_since(Instant::now()));
-            kubelet.sweep(now)?;
-        }
-        sleep(SETTLE);
-        let lists = SAMPLED
-            .iter()
-            .map(|(group, plural)| plane.list(group, namespace, plural));
-        let items = lists.collect::<Result<Vec<_>>>()?.concat();
-        on_time(4900)?;
-        blocks.push((
-            answers,
-            transcript::state(&serde_json::json!({"items": items}).to_string()),
-        ));
     }
-    Ok(transcript::blocks(&blocks))
+
+    fn sleep_until(&self, time: Millis) {
+        sleep(self.instant(time).saturating_duration_since(Instant::now()));
+    }
+
+    fn check_time(&self, due: Millis) -> Result<()> {
+        if self.keeps_time && Instant::now() > self.instant(due) {
+            return Err("the machine is too busy to keep time".into());
+        }
+        Ok(())
+    }
+
+    fn instant(&self, time: Millis) -> Instant {
+        self.start + Duration::from_millis(time)
+    }
 }
