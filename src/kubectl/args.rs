@@ -1,215 +1,155 @@
 //! A verb's flags and words. A flag that the verb does not list is refused, never ignored.
 
-use super::Outcome;
+use super::flag::{self, Flag, Takes};
 use crate::model::{Millis, text::nearest, time};
 use lexopt::Arg;
-
-/// Every verb takes these.
-const COMMON: &str = "namespace,n= help,h";
+use std::ffi::OsString;
+use std::fmt;
 
 #[derive(Clone, Default)]
 pub struct Args {
+    /// The operands.
     pub words: Vec<String>,
     /// The words after `--`.
     pub trailing: Vec<String>,
-    flags: Vec<(&'static str, String)>,
+    /// The command line, if `--record` asks for it to be kept.
+    pub recorded: Option<String>,
+    given: Vec<Given>,
 }
 
-/// In `filename,f=`: a name, a letter, and `=` if it needs a value or `?` if it may have one.
-fn flag_name(spec: &str) -> &str {
-    spec.split([',', '=', '?']).next().unwrap_or_default()
+#[derive(Clone)]
+struct Given {
+    name: &'static str,
+    value: String,
 }
 
-pub fn flag_list(specs: &str) -> Vec<String> {
-    specs
-        .split_whitespace()
-        .chain(COMMON.split(' '))
-        .map(|spec| format!("--{}", flag_name(spec)))
-        .collect()
-}
-
-/// What one word of a command is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    Operand,
-    /// Flags with no text of the user's in the same word, or `--`.
-    Switch,
-    /// A flag's value, from this byte of the word on.
-    Value {
-        flag: &'static str,
-        start: usize,
+#[derive(Debug)]
+pub enum FlagError {
+    Unknown {
+        written: String,
+        known: &'static [Flag],
     },
-    /// It follows `--`.
-    Trailing,
+    MissingValue {
+        written: String,
+    },
+    UnexpectedValue,
+    Invalid {
+        flag: Flag,
+        value: String,
+        expected: Expected,
+    },
 }
 
-/// The role of each word after a verb's name. `None` if [`Args::parse`] would refuse them.
-pub fn roles(words: &[String], specs: &'static str) -> Option<Vec<Role>> {
-    Args::parse(words, specs).ok()?;
-    let valued = || {
-        specs
-            .split_whitespace()
-            .chain(COMMON.split(' '))
-            .filter(|spec| spec.ends_with(['=', '?']))
-    };
-    let end = words
-        .iter()
-        .position(|word| word == "--")
-        .unwrap_or(words.len());
-
-    let mut roles = Vec::new();
-    let mut awaited = None;
-    for word in &words[..end] {
-        if let Some(flag) = awaited.take() {
-            roles.push(Role::Value { flag, start: 0 });
-            continue;
-        } else if word == "-" || !word.starts_with('-') {
-            roles.push(Role::Operand);
-            continue;
-        }
-
-        // The word's flag that takes a value, and where its name ends.
-        let found = match word
-            .strip_prefix("--")
-            .and_then(|long| long.split('=').next())
-        {
-            Some(name) => valued()
-                .find(|spec| flag_name(spec) == name)
-                .map(|spec| (spec, name.len() + 2)),
-            None => word.char_indices().find_map(|(at, letter)| {
-                valued()
-                    .find(|spec| spec.contains(&format!(",{letter}")))
-                    .map(|spec| (spec, at + 1))
-            }),
-        };
-        roles.push(match found {
-            Some((spec, after)) if after < word.len() => Role::Value {
-                flag: flag_name(spec),
-                start: after + usize::from(word[after..].starts_with('=')),
-            },
-            _ => {
-                awaited = found
-                    .filter(|(spec, _)| spec.ends_with('='))
-                    .map(|(spec, _)| flag_name(spec));
-                Role::Switch
-            }
-        });
-    }
-
-    roles.extend((end..words.len()).map(|at| {
-        if at == end {
-            Role::Switch
-        } else {
-            Role::Trailing
-        }
-    }));
-    Some(roles)
+#[derive(Debug)]
+pub enum Expected {
+    Bool,
+    Integer,
+    Duration,
 }
 
 impl Args {
-    pub fn parse(words: &[String], specs: &'static str) -> Outcome<Self> {
-        let split = words
-            .iter()
-            .position(|word| word == "--")
-            .unwrap_or(words.len());
+    pub fn parse(words: &[String], flags: &'static [Flag]) -> Result<Self, FlagError> {
+        let end = end_of_flags(words);
         let mut args = Self {
-            trailing: words.get(split + 1..).unwrap_or_default().to_vec(),
+            trailing: words.get(end + 1..).unwrap_or_default().to_vec(),
             ..Self::default()
         };
-        let mut parser = lexopt::Parser::from_args(&words[..split]);
-        let text = |value: std::ffi::OsString| value.into_string().unwrap_or_default();
-        while let Some(arg) = parser
-            .next()
-            .map_err(|_| "a flag has a value that it does not take")?
-        {
-            let mut known = specs.split_whitespace().chain(COMMON.split(' '));
-            let (spec, written) = match arg {
+
+        let mut parser = lexopt::Parser::from_args(&words[..end]);
+        while let Some(arg) = parser.next().map_err(|_| FlagError::UnexpectedValue)? {
+            let spelling = match arg {
+                Arg::Long(name) => Spelling::Long(name.to_owned()),
+                Arg::Short(letter) => Spelling::Short(letter),
                 Arg::Value(word) => {
                     args.words.push(text(word));
                     continue;
                 }
-                Arg::Long(name) => (
-                    known.find(|spec| flag_name(spec) == name),
-                    format!("--{name}"),
-                ),
-                Arg::Short(letter) => (
-                    known.find(|spec| spec.contains(&format!(",{letter}"))),
-                    format!("-{letter}"),
-                ),
             };
-            let spec = spec.ok_or_else(|| unknown_flag(&written, specs))?;
-            let value = match spec.ends_with('=') {
-                true => text(
-                    parser
-                        .value()
-                        .map_err(|_| format!("flag needs an argument: {written}"))?,
-                ),
-                false if written.len() == 2 => "true".to_owned(),
-                false => parser.optional_value().map_or("true".to_owned(), text),
-            };
-            if !spec.ends_with(['=', '?']) && !["true", "false"].contains(&value.as_str()) {
-                return Err(format!(
-                    "invalid argument \"{value}\" for \"{written}\": use true or false"
-                ));
-            }
-            args.flags.push((flag_name(spec), value));
+            args.given.push(read_flag(&mut parser, &spelling, flags)?);
         }
         Ok(args)
     }
 
-    pub fn all(&self, name: &str) -> Vec<&str> {
-        self.flags
+    /// Each value of a flag that may be repeated.
+    pub fn all(&self, flag: Flag) -> impl Iterator<Item = &str> {
+        self.given
             .iter()
-            .filter(|(flag, _)| *flag == name)
-            .map(|(_, value)| value.as_str())
-            .collect()
+            .filter(move |given| given.name == flag.name)
+            .map(|given| given.value.as_str())
     }
 
-    pub fn value(&self, name: &str) -> Option<&str> {
-        self.all(name).pop()
+    /// Each item of a flag that may be repeated, and may hold a list like `a,b`.
+    pub fn items(&self, flag: Flag) -> impl Iterator<Item = &str> {
+        self.all(flag).flat_map(|list| list.split(','))
     }
 
-    pub fn on(&self, name: &str) -> bool {
-        self.value(name).is_some_and(|value| value != "false")
+    /// The last value given.
+    pub fn value(&self, flag: Flag) -> Option<&str> {
+        self.all(flag).last()
     }
 
-    /// For a flag that is on unless it is set to false.
-    pub fn not_off(&self, name: &str) -> bool {
-        self.value(name) != Some("false")
+    pub fn has(&self, flag: Flag) -> bool {
+        self.value(flag).is_some()
     }
 
-    pub fn number(&self, name: &str) -> Outcome<Option<i64>> {
-        let parse = |value: &str| {
-            value.parse().map_err(|_| {
-                format!("invalid argument \"{value}\" for \"--{name}\": use a whole number")
+    /// For a switch that is off by default.
+    pub fn on(&self, flag: Flag) -> bool {
+        self.value(flag).is_some_and(|value| value != "false")
+    }
+
+    /// For a switch that is on by default.
+    pub fn off(&self, flag: Flag) -> bool {
+        self.value(flag) == Some("false")
+    }
+
+    pub fn number(&self, flag: Flag) -> Result<Option<i64>, FlagError> {
+        self.value(flag)
+            .map(|value| {
+                value
+                    .parse()
+                    .map_err(|_| invalid(flag, value, Expected::Integer))
             })
+            .transpose()
+    }
+
+    /// The value of `--timeout`. Only zero may lack a unit.
+    pub fn timeout(&self) -> Result<Option<Millis>, FlagError> {
+        let Some(value) = self.value(flag::TIMEOUT) else {
+            return Ok(None);
         };
-        self.value(name).map(parse).transpose()
+        let has_unit = value.ends_with(|c: char| c.is_ascii_alphabetic());
+        match time::parse_duration(value) {
+            Some(span) if span == 0 || has_unit => Ok(Some(span)),
+            _ => Err(invalid(flag::TIMEOUT, value, Expected::Duration)),
+        }
     }
 
-    /// When `--timeout` ends. Zero means never.
-    pub fn deadline(&self, now: Millis, default: &str) -> Outcome<Option<Millis>> {
-        let value = self.value("timeout").unwrap_or(default);
-        let span = time::parse_duration(value)
-            .filter(|span| *span == 0 || value.ends_with(|c: char| c.is_ascii_alphabetic()));
-        let span = span.ok_or_else(|| {
-            format!("invalid argument \"{value}\" for \"--timeout\": write it like 30s or 2m")
-        })?;
-        Ok((span > 0).then(|| now.saturating_add(span)))
+    /// When `--timeout` ends, for a verb to which zero means never.
+    pub fn deadline(&self, now: Millis) -> Result<Option<Millis>, FlagError> {
+        let span = self.timeout()?.filter(|span| *span > 0);
+        Ok(span.map(|span| now.saturating_add(span)))
     }
 
-    /// Splits off the words like `key=value` or `key-` that follow the objects' names.
-    pub fn split_assignments(&self) -> (Self, Vec<String>) {
-        let mut names = self.clone();
-        let first = self
-            .words
-            .iter()
-            .position(|word| word.contains(['=', ':']) || word.ends_with('-'));
-        let assignments = names.words.split_off(first.unwrap_or(self.words.len()));
-        (names, assignments)
+    /// The same flags, with other operands.
+    pub fn with_words(&self, words: &[String]) -> Self {
+        Self {
+            words: words.to_vec(),
+            ..self.clone()
+        }
     }
 
-    /// The same flags, with a resource type put before the words.
+    /// The words like `key=value` or `key-` that follow the objects' names.
+    pub fn assignments(&self) -> &[String] {
+        let is_assignment = |word: &String| word.contains(['=', ':']) || word.ends_with('-');
+        let first = self.words.iter().position(is_assignment);
+        &self.words[first.unwrap_or(self.words.len())..]
+    }
+
+    pub fn without_assignments(&self) -> Self {
+        self.with_words(&self.words[..self.words.len() - self.assignments().len()])
+    }
+
+    /// The same flags, with a resource type put before the words unless they name their own.
     pub fn of_type(&self, kind: &str) -> Self {
         let mut args = self.clone();
         if !self.words.first().is_some_and(|word| word.contains('/')) {
@@ -219,13 +159,110 @@ impl Args {
     }
 }
 
-fn unknown_flag(written: &str, specs: &str) -> String {
-    let flags = flag_list(specs);
-    let guess = nearest(written, &mut flags.iter().map(String::as_str))
-        .map(|flag| format!(" Did you mean {flag}?"));
-    format!(
-        "the flag {written} is not supported here.{} Supported: {}",
-        guess.unwrap_or_default(),
-        flags.join(" ")
-    )
+/// How a flag was written.
+enum Spelling {
+    Long(String),
+    Short(char),
+}
+
+impl Spelling {
+    fn means(&self, flag: &Flag) -> bool {
+        match self {
+            Self::Long(name) => flag.name == name,
+            Self::Short(letter) => flag.letter == Some(*letter),
+        }
+    }
+
+    fn written(&self) -> String {
+        match self {
+            Self::Long(name) => format!("--{name}"),
+            Self::Short(letter) => format!("-{letter}"),
+        }
+    }
+}
+
+fn read_flag(
+    parser: &mut lexopt::Parser,
+    spelling: &Spelling,
+    known: &'static [Flag],
+) -> Result<Given, FlagError> {
+    let Some(flag) = flag::with_common(known).find(|flag| spelling.means(flag)) else {
+        let written = spelling.written();
+        return Err(FlagError::Unknown { written, known });
+    };
+
+    let value = match (flag.takes, spelling) {
+        (Takes::Value, _) => {
+            let missing = |_| FlagError::MissingValue {
+                written: spelling.written(),
+            };
+            Some(parser.value().map_err(missing)?)
+        }
+        (_, Spelling::Long(_)) => parser.optional_value(),
+        // What follows the letter is more letters, as in `-Aw`.
+        (_, Spelling::Short(_)) => None,
+    };
+    let value = value.map_or("true".to_owned(), text);
+
+    if flag.takes == Takes::Bool && value.parse::<bool>().is_err() {
+        return Err(invalid(flag, &value, Expected::Bool));
+    }
+    Ok(Given {
+        name: flag.name,
+        value,
+    })
+}
+
+/// Where `--` is, or else the end.
+pub fn end_of_flags(words: &[String]) -> usize {
+    words
+        .iter()
+        .position(|word| word == "--")
+        .unwrap_or(words.len())
+}
+
+fn text(word: OsString) -> String {
+    word.into_string().unwrap_or_default()
+}
+
+fn invalid(flag: Flag, value: &str, expected: Expected) -> FlagError {
+    let value = value.to_owned();
+    FlagError::Invalid {
+        flag,
+        value,
+        expected,
+    }
+}
+
+impl fmt::Display for FlagError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unknown { written, known } => {
+                let known = flag::spellings(known);
+                write!(out, "the flag {written} is not supported here.")?;
+                if let Some(guess) = nearest(written, &mut known.iter().map(String::as_str)) {
+                    write!(out, " Did you mean {guess}?")?;
+                }
+                write!(out, " Supported: {}", known.join(" "))
+            }
+            Self::MissingValue { written } => write!(out, "flag needs an argument: {written}"),
+            Self::UnexpectedValue => write!(out, "a flag has a value that it does not take"),
+            Self::Invalid {
+                flag,
+                value,
+                expected,
+            } => {
+                let advice = match expected {
+                    Expected::Bool => "use true or false",
+                    Expected::Integer => "use a whole number",
+                    Expected::Duration => "write it like 30s or 2m",
+                };
+                write!(
+                    out,
+                    "invalid argument \"{value}\" for \"--{}\": {advice}",
+                    flag.name
+                )
+            }
+        }
+    }
 }

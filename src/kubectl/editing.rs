@@ -5,6 +5,7 @@ use crate::api::merge;
 use crate::yaml::{self, SyntaxError};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::collections::BTreeSet;
 
 /// `kubectl edit` asks whoever runs it to show this text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +33,7 @@ pub enum Saving {
 }
 
 impl EditRequest {
+    /// The command that makes this request again.
     pub fn opening_command(&self) -> String {
         let verb = if self.last_applied {
             "apply edit-last-applied"
@@ -44,14 +46,16 @@ impl EditRequest {
     /// `latest` is the same request, made again now.
     pub fn save(&self, edited: &str, latest: &Self) -> Result<Saving, SyntaxError> {
         let live = object_in(&latest.text)?;
+        let base = object_in(&self.text)?;
+        let edited = object_in(edited)?;
+
         let mut conflicts = Vec::new();
-        let merged = three_way(
-            &object_in(&self.text)?,
-            &object_in(edited)?,
-            &live,
-            "",
-            &mut conflicts,
-        );
+        let versions = Versions {
+            base: &base,
+            edited: &edited,
+            live: &live,
+        };
+        let merged = versions.merge("", &mut conflicts);
 
         Ok(if !conflicts.is_empty() {
             Saving::Conflict {
@@ -60,19 +64,19 @@ impl EditRequest {
             }
         } else if merged == live {
             Saving::Unchanged
-        } else if self.last_applied {
-            Saving::Command(format!(
-                "echo {} | kubectl apply set-last-applied -f -",
-                quote(&merged.to_string())
-            ))
         } else {
-            let patch = merge::difference(&live, &merged).to_string();
-            Saving::Command(format!(
-                "kubectl patch {} --type=merge -p {}",
-                self.argument,
-                quote(&patch)
-            ))
+            Saving::Command(self.saving_command(&live, &merged))
         })
+    }
+
+    fn saving_command(&self, live: &Value, merged: &Value) -> String {
+        if self.last_applied {
+            let doc = quote(&merged.to_string());
+            format!("echo {doc} | kubectl apply set-last-applied -f -")
+        } else {
+            let patch = quote(&merge::difference(live, merged).to_string());
+            format!("kubectl patch {} --type=merge -p {patch}", self.argument)
+        }
     }
 }
 
@@ -86,60 +90,71 @@ fn object_in(text: &str) -> Result<Value, SyntaxError> {
     }
 }
 
-/// `live` with the changes from `base` to `edited`. Where both changed a field, `edited` wins and the path is noted.
-fn three_way(
-    base: &Value,
-    edited: &Value,
-    live: &Value,
-    path: &str,
-    conflicts: &mut Vec<String>,
-) -> Value {
-    if edited == base || edited == live {
-        return live.clone();
-    }
-    if live == base {
-        return edited.clone();
-    }
+/// One field, as it was opened, as the person left it, and as it is now.
+#[derive(Clone, Copy)]
+struct Versions<'a> {
+    base: &'a Value,
+    edited: &'a Value,
+    live: &'a Value,
+}
 
-    if let (Value::Object(ours), Value::Object(theirs)) = (edited, live) {
-        let mut merged = serde_json::Map::new();
-        for key in ours
-            .keys()
-            .chain(theirs.keys().filter(|key| !ours.contains_key(*key)))
-        {
-            let inner = if path.is_empty() {
-                key.clone()
-            } else {
-                format!("{path}.{key}")
-            };
-            let value = three_way(&base[key], &edited[key], &live[key], &inner, conflicts);
-            if !value.is_null() {
-                merged.insert(key.clone(), value);
-            }
+impl<'a> Versions<'a> {
+    /// `live` with the changes from `base` to `edited`. Where both changed a field, `edited` wins and the path is noted.
+    fn merge(self, path: &str, conflicts: &mut Vec<String>) -> Value {
+        let Self { base, edited, live } = self;
+        if edited == base || edited == live {
+            return live.clone();
         }
-        return merged.into();
+        if live == base {
+            return edited.clone();
+        }
+
+        if let (Some(ours), Some(theirs)) = (keys(edited), keys(live)) {
+            let mut merged = serde_json::Map::new();
+            for key in union(ours, theirs) {
+                let inner = if path.is_empty() {
+                    key.to_owned()
+                } else {
+                    format!("{path}.{key}")
+                };
+                let value = self.map(|map| &map[key]).merge(&inner, conflicts);
+                if !value.is_null() {
+                    merged.insert(key.to_owned(), value);
+                }
+            }
+            return merged.into();
+        }
+
+        // Containers, variables and volumes are matched by name.
+        if let (Some(ours), Some(theirs)) = (names(edited), names(live)) {
+            let merged = union(ours, theirs).into_iter().map(|name| {
+                self.map(|list| named(list, name))
+                    .merge(&format!("{path}[{name}]"), conflicts)
+            });
+            return merged.filter(|item| !item.is_null()).collect();
+        }
+
+        conflicts.push(path.to_owned());
+        edited.clone()
     }
 
-    // Containers, variables and volumes are matched by name.
-    if let (Some(ours), Some(theirs)) = (names(edited), names(live)) {
-        let all = ours
-            .iter()
-            .chain(theirs.iter().filter(|name| !ours.contains(name)));
-        let merged = all.map(|name| {
-            let inner = format!("{path}[{name}]");
-            three_way(
-                named(base, name),
-                named(edited, name),
-                named(live, name),
-                &inner,
-                conflicts,
-            )
-        });
-        return merged.filter(|item| !item.is_null()).collect();
+    fn map(self, part: impl Fn(&'a Value) -> &'a Value) -> Self {
+        Self {
+            base: part(self.base),
+            edited: part(self.edited),
+            live: part(self.live),
+        }
     }
+}
 
-    conflicts.push(path.to_owned());
-    edited.clone()
+fn union<'a>(mut ours: Vec<&'a str>, mut theirs: Vec<&'a str>) -> Vec<&'a str> {
+    theirs.retain(|key| !ours.contains(key));
+    ours.append(&mut theirs);
+    ours
+}
+
+fn keys(map: &Value) -> Option<Vec<&str>> {
+    Some(map.as_object()?.keys().map(String::as_str).collect())
 }
 
 /// The names of a list's items, if each has one of its own.
@@ -149,12 +164,8 @@ fn names(list: &Value) -> Option<Vec<&str>> {
         .iter()
         .map(|item| item["name"].as_str())
         .collect::<Option<_>>()?;
-    let are_distinct = names
-        .iter()
-        .collect::<std::collections::BTreeSet<_>>()
-        .len()
-        == names.len();
-    are_distinct.then_some(names)
+    let distinct: BTreeSet<&str> = names.iter().copied().collect();
+    (distinct.len() == names.len()).then_some(names)
 }
 
 fn named<'a>(list: &'a Value, name: &str) -> &'a Value {

@@ -2,22 +2,29 @@
 
 mod args;
 mod editing;
+mod error;
+mod files;
+mod flag;
 pub mod print;
+mod roles;
 pub mod shell;
 mod submit;
 mod targets;
 mod verbs;
 mod watch;
 
-pub use args::{Role, roles};
 pub use editing::{EditRequest, Saving};
-pub use verbs::{CORE, FULL, Toolbox, completions, is_known_flag, is_verb};
+pub use flag::Flag;
+pub use roles::{Role, roles};
+pub use verbs::{CORE, FULL, Operands, Toolbox, Verb, completions, is_known_flag, is_verb};
 pub use watch::{Poll, Watch};
 
 use crate::api::manifest::{Manifest, Problem};
 use crate::cluster::Cluster;
 use crate::model::{Entry, Intent};
+use error::{Error, Outcome};
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::rc::Rc;
 
 /// What a shell keeps between commands.
@@ -31,6 +38,7 @@ pub struct Env {
     pub exit: u8,
 }
 
+/// What a command printed, and what its caller needs to know about it.
 #[derive(Clone, Default)]
 pub struct Output {
     pub stdout: String,
@@ -61,31 +69,41 @@ pub struct Call<'a> {
     pub out: Output,
 }
 
-/// An error is what goes to standard error.
-type Outcome<T = ()> = Result<T, String>;
-
 impl Output {
+    /// Prints a line on standard output.
     pub fn say(&mut self, line: &str) {
         self.stdout.push_str(line);
         self.stdout.push('\n');
     }
 
+    /// Prints a line on standard error.
     pub fn warn(&mut self, line: &str) {
         self.stderr.push_str(line);
         self.stderr.push('\n');
     }
 
-    pub fn fail(&mut self, message: impl std::fmt::Display) {
-        let message = message.to_string();
-        let is_worded = ["Error from server", "The ", "error"]
-            .iter()
-            .any(|start| message.starts_with(start));
-        self.warn(&if is_worded {
-            message.to_owned()
-        } else {
-            format!("error: {message}")
-        });
+    /// Prints `error: ` and the cause, and exits with 1. For failures that arise outside a command.
+    pub fn fail(&mut self, cause: impl Display) {
+        self.warn(&format!("error: {cause}"));
         self.exit = 1;
+    }
+
+    /// Prints a command's error, and exits with 1.
+    fn report(&mut self, error: Error) {
+        self.needs_full_toolbox |= matches!(error, Error::NeedsFullToolbox);
+        self.warn(&error.to_string());
+        self.exit = 1;
+    }
+
+    /// Reports a failure and carries on, as kubectl does with each of several objects.
+    fn attempt(&mut self, outcome: Outcome) {
+        if let Err(error) = outcome {
+            self.report(error);
+        }
+    }
+
+    fn has_failed(&self) -> bool {
+        self.exit != 0
     }
 
     /// Takes in the output of a later command, whose exit code and watch then stand for both.
@@ -94,20 +112,14 @@ impl Output {
         self.stderr += &later.stderr;
         self.problems.extend(later.problems);
         self.acted |= later.acted;
+        self.skipped |= later.skipped;
+        self.needs_full_toolbox |= later.needs_full_toolbox;
         if later.intent != Intent::Plain {
             self.intent = later.intent;
         }
-        self.skipped |= later.skipped;
-        self.needs_full_toolbox |= later.needs_full_toolbox;
-        (self.exit, self.watch, self.edit) = (later.exit, later.watch, later.edit);
-    }
-}
 
-impl Call<'_> {
-    /// Reports a failure and carries on, as kubectl does with each of several objects.
-    fn attempt(&mut self, outcome: Outcome) {
-        if let Err(message) = outcome {
-            self.out.fail(&message);
-        }
+        self.exit = later.exit;
+        self.watch = later.watch;
+        self.edit = later.edit;
     }
 }

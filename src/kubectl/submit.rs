@@ -1,10 +1,14 @@
 //! Sending a document to the API server, and saying what came of it.
 
 use super::args::Args;
-use super::targets::{Found, Input};
-use super::{Call, Outcome};
-use crate::api::{self, Json};
+use super::error::{Request, StatusReason};
+use super::files::Input;
+use super::print::causes;
+use super::targets::Found;
+use super::{Call, Error, Outcome, flag};
+use crate::api::{Json, Refusal};
 use crate::cluster::Ref;
+use crate::controllers::admit;
 use crate::model::Change;
 use serde_json::Value;
 
@@ -15,163 +19,222 @@ pub enum DryRun {
     Server,
 }
 
-impl Args {
-    pub fn dry_run(&self) -> Outcome<DryRun> {
-        match self.value("dry-run") {
-            None | Some("none" | "false") => Ok(DryRun::No),
-            Some("client" | "true") => Ok(DryRun::Client),
-            Some("server") => Ok(DryRun::Server),
-            Some(other) => Err(format!(
-                "Invalid dry-run value ({other}). Must be \"none\", \"server\", or \"client\"."
-            )),
-        }
-    }
-}
-
-impl Call<'_> {
-    pub(super) fn live(&self, input: &Input) -> Option<Ref> {
-        self.cluster.find(
-            &input.kind,
-            input.doc.text("metadata.namespace"),
-            input.doc.text("metadata.name"),
-        )
-    }
-
-    /// Admits and stores a document, then prints `done`: the first word if it changed anything, else the second.
-    pub(super) fn submit(
-        &mut self,
-        args: &Args,
-        input: &Input,
-        live: Option<Ref>,
-        done: [&str; 2],
-    ) -> Outcome {
-        let (Input { kind, doc, source }, dry_run) = (input, args.dry_run()?);
-        if kind.is("EndpointSlice") || kind.is("Event") {
-            return Err(format!(
-                "the playground derives {} and they can't be written",
-                kind.plural
-            ));
-        }
-        let verb = if live.is_some() {
-            "updating"
-        } else {
-            "creating"
-        };
-        let doing = source
-            .as_ref()
-            .map(|source| format!("error when {verb} \"{}\": ", source.file))
-            .unwrap_or_default();
-        let namespace = doc.text("metadata.namespace");
-        let before = live.map(|live| self.cluster.document(live));
-        let admitted = match api::admit(kind, doc, before.as_ref()) {
-            _ if dry_run == DryRun::Client => doc.clone(),
-            Ok(admitted) => admitted,
-            Err(refusal) => {
-                self.out.fail(&refusal.printed(&doing));
-                for error in &refusal.errors {
-                    match (source, &error.hint) {
-                        (Some(source), _) => self.report(source.problem(
-                            &error.path,
-                            refusal.describe(error),
-                            error.hint.clone(),
-                        )),
-                        (None, Some(hint)) => self.out.warn(&format!("  ↳ {hint}")),
-                        (None, None) => {}
-                    }
-                }
-                return Ok(());
-            }
-        };
-        if kind.namespaced
-            && dry_run != DryRun::Client
-            && self
-                .cluster
-                .object_named("Namespace", "", namespace)
-                .is_none()
-        {
-            let message = format!("namespaces \"{namespace}\" not found");
-            let hint = Some(format!(
-                "create it first: `kubectl create namespace {namespace}`"
-            ));
-            self.out.problems.extend(
-                source.iter().map(|source| {
-                    source.problem("metadata.namespace", message.clone(), hint.clone())
-                }),
-            );
-            return Err(format!("Error from server (NotFound): {doing}{message}"));
-        }
-        let shown = args.value("output").map(|_| admitted.clone());
-        let mut is_changed = before.as_ref() != Some(&admitted);
-        if dry_run == DryRun::No {
-            let written = self.cluster.write(
-                kind,
-                admitted,
-                live,
-                source.as_ref().map(|source| &source.file),
-            );
-            is_changed = written.map_err(|cause| {
-                format!(
-                    "Error from server (Forbidden): {doing}{}",
-                    super::print::causes::write_refusal(&cause)
-                )
-            })? != Change::Unchanged;
-            self.out.acted = true;
-        }
-        let title = format!("{}/{}", kind.qualified(), doc.text("metadata.name"));
-        match (
-            args.value("output").zip(shown),
-            done[usize::from(!is_changed)],
-        ) {
-            (Some(("name", _)), _) => self.out.say(&title),
-            (Some((format, shown)), _) => (self.toolbox.print)(self, format, &shown)?,
-            (None, "") => {}
-            (None, done) => self.out.say(&format!("{title} {done}{}", dry_run.suffix())),
-        }
-        Ok(())
-    }
-
-    /// Reads an object, lets `change` edit it, and writes it back.
-    pub(super) fn modify(
-        &mut self,
-        args: &Args,
-        found: &Found,
-        done: [&str; 2],
-        change: &dyn Fn(&mut Value) -> Outcome,
-    ) {
-        let mut doc = self.cluster.document(found.target);
-        let identity = |doc: &Value| {
-            ["kind", "metadata.name", "metadata.namespace"].map(|path| doc.owned(path))
-        };
-        let before = identity(&doc);
-        let outcome = change(&mut doc).and_then(|()| match () {
-            _ if found.is_derived() => Err(format!(
-                "{} follow their Service's selector",
-                found.kind.plural
-            )),
-            _ if identity(&doc) != before => {
-                Err("an object's kind, name and namespace can't be changed".to_owned())
-            }
-            _ => self.submit(
-                args,
-                &Input {
-                    kind: found.kind.clone(),
-                    doc,
-                    source: None,
-                },
-                Some(found.target),
-                done,
-            ),
-        });
-        self.attempt(outcome);
-    }
-}
-
 impl DryRun {
+    pub fn of(args: &Args) -> Outcome<Self> {
+        match args.value(flag::DRY_RUN) {
+            None | Some("none" | "false") => Ok(Self::No),
+            Some("client" | "true") => Ok(Self::Client),
+            Some("server") => Ok(Self::Server),
+            Some(other) => Err(Error::Usage(format!(
+                "Invalid dry-run value ({other}). Must be \"none\", \"server\", or \"client\"."
+            ))),
+        }
+    }
+
     pub fn suffix(self) -> &'static str {
         match self {
             Self::No => "",
             Self::Client => " (dry run)",
             Self::Server => " (server dry run)",
         }
+    }
+}
+
+/// What kubectl prints after an object's name once it has written it.
+#[derive(Clone, Copy)]
+pub struct Done {
+    pub changed: &'static str,
+    /// `None` prints no line.
+    pub unchanged: Option<&'static str>,
+}
+
+impl Done {
+    pub fn always(word: &'static str) -> Self {
+        Self {
+            changed: word,
+            unchanged: Some(word),
+        }
+    }
+
+    pub fn if_changed(word: &'static str) -> Self {
+        Self {
+            changed: word,
+            unchanged: None,
+        }
+    }
+
+    pub fn or_else(self, unchanged: &'static str) -> Self {
+        Self {
+            unchanged: Some(unchanged),
+            ..self
+        }
+    }
+}
+
+/// Changes a document in place, or says why it can't.
+pub type Edit<'a> = &'a dyn Fn(&mut Value) -> Outcome;
+
+impl Call<'_> {
+    /// The stored object that a document describes.
+    pub(super) fn live(&self, input: &Input) -> Option<Ref> {
+        self.cluster
+            .find(&input.kind, input.namespace(), input.name())
+    }
+
+    /// Admits a document and stores it, as a new object or over `live`.
+    pub(super) fn submit(
+        &mut self,
+        args: &Args,
+        input: &Input,
+        live: Option<Ref>,
+        done: Done,
+    ) -> Outcome {
+        let Input { kind, doc, source } = input;
+        let dry_run = DryRun::of(args)?;
+        if kind.is("EndpointSlice") || kind.is("Event") {
+            let plural = &kind.plural;
+            return Err(Error::Unsupported(format!(
+                "the playground derives {plural} and they can't be written"
+            )));
+        }
+
+        let file = source.as_ref().map(|source| &source.file);
+        let request = file.cloned().map(if live.is_some() {
+            Request::Update
+        } else {
+            Request::Create
+        });
+        let before = live.map(|live| self.cluster.document(live));
+        let admitted = if dry_run == DryRun::Client {
+            doc.clone()
+        } else {
+            match admit(kind, doc, before.as_ref()) {
+                Ok(admitted) => {
+                    self.require_namespace(input, &request)?;
+                    admitted
+                }
+                Err(refusal) => {
+                    self.report_refusal(input, refusal, request);
+                    return Ok(());
+                }
+            }
+        };
+
+        let shown = args.has(flag::OUTPUT).then(|| admitted.clone());
+        let is_changed = if dry_run == DryRun::No {
+            let written = self.cluster.write(kind, admitted, live, file);
+            let change = written.map_err(|cause| Error::Server {
+                reason: StatusReason::Forbidden,
+                request,
+                message: causes::write_refusal(&cause),
+            })?;
+            self.out.acted = true;
+            change != Change::Unchanged
+        } else {
+            before != Some(admitted)
+        };
+
+        let word = if is_changed {
+            Some(done.changed)
+        } else {
+            done.unchanged
+        };
+        self.acknowledge(args, input, shown, word)
+    }
+
+    /// Reads an object, edits it, and writes it back. A failure is reported, so that the next object gets its turn.
+    pub(super) fn modify(&mut self, args: &Args, found: &Found, done: Done, edit: Edit) {
+        let outcome = self
+            .edited(found, edit)
+            .and_then(|input| self.submit(args, &input, Some(found.target), done));
+        self.out.attempt(outcome);
+    }
+
+    fn edited(&self, found: &Found, edit: Edit) -> Outcome<Input> {
+        let identity = |doc: &Value| {
+            ["kind", "metadata.name", "metadata.namespace"].map(|path| doc.owned(path))
+        };
+
+        let mut doc = self.cluster.document(found.target);
+        let before = identity(&doc);
+        edit(&mut doc)?;
+
+        if found.is_derived() {
+            let plural = &found.kind.plural;
+            return Err(Error::Unsupported(format!(
+                "{plural} follow their Service's selector"
+            )));
+        }
+        if identity(&doc) != before {
+            return Err(Error::usage(
+                "an object's kind, name and namespace can't be changed",
+            ));
+        }
+        Ok(Input::generated(found.kind.clone(), doc))
+    }
+
+    fn require_namespace(&mut self, input: &Input, request: &Option<Request>) -> Outcome {
+        let namespace = input.namespace();
+        if !input.kind.namespaced
+            || self
+                .cluster
+                .object_named("Namespace", "", namespace)
+                .is_some()
+        {
+            return Ok(());
+        }
+
+        let message = format!("namespaces \"{namespace}\" not found");
+        if let Some(source) = &input.source {
+            let hint = format!("create it first: `kubectl create namespace {namespace}`");
+            let problem = source.problem("metadata.namespace", message.clone(), Some(hint));
+            self.out.problems.push(problem);
+        }
+        Err(Error::Server {
+            reason: StatusReason::NotFound,
+            request: request.clone(),
+            message,
+        })
+    }
+
+    /// Prints the server's message, and under it where each error is and how to fix it.
+    fn report_refusal(&mut self, input: &Input, refusal: Refusal, request: Option<Request>) {
+        self.out.report(Error::Invalid {
+            refusal: refusal.clone(),
+            request,
+        });
+
+        for error in &refusal.errors {
+            if let Some(source) = &input.source {
+                self.point_to(source.problem(
+                    &error.path,
+                    refusal.describe(error),
+                    error.hint.clone(),
+                ));
+            } else if let Some(hint) = &error.hint {
+                self.out.warn(&format!("  ↳ {hint}"));
+            }
+        }
+    }
+
+    /// Prints the document if `-o` asks for it, and otherwise its name and `word`.
+    fn acknowledge(
+        &mut self,
+        args: &Args,
+        input: &Input,
+        shown: Option<Value>,
+        word: Option<&str>,
+    ) -> Outcome {
+        let title = format!("{}/{}", input.kind.qualified(), input.name());
+        match (args.value(flag::OUTPUT).zip(shown), word) {
+            (Some(("name", _)), _) => self.out.say(&title),
+            (Some((format, doc)), _) => self.print(format, &doc)?,
+            (None, Some(word)) => {
+                let suffix = DryRun::of(args)?.suffix();
+                self.out.say(&format!("{title} {word}{suffix}"));
+            }
+            (None, None) => {}
+        }
+        Ok(())
     }
 }

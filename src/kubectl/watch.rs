@@ -1,6 +1,6 @@
 //! Commands that take simulated time.
 
-use super::Output;
+use super::{Error, Output};
 use crate::cluster::Cluster;
 use crate::model::Millis;
 
@@ -11,6 +11,13 @@ pub enum Poll {
     RetryAt(Millis),
 }
 
+impl Poll {
+    pub(super) fn done_if(is_done: bool) -> Self {
+        if is_done { Self::Done } else { Self::Pending }
+    }
+}
+
+/// A closure that can be cloned behind a `Box`, as a checkpoint of a run must.
 trait Poller: FnMut(&mut Cluster, &mut Output) -> Poll {
     fn boxed(&self) -> Box<dyn Poller>;
 }
@@ -21,8 +28,10 @@ impl<F: FnMut(&mut Cluster, &mut Output) -> Poll + Clone + 'static> Poller for F
     }
 }
 
+/// The rest of a command, to be polled as the cluster changes.
 pub struct Watch {
     poller: Box<dyn Poller>,
+    /// When it times out.
     pub deadline: Option<Millis>,
     retry: Option<Millis>,
     /// It looks after each unit of work, not only once an instant has settled.
@@ -54,6 +63,7 @@ impl Watch {
         }
     }
 
+    /// A sleep.
     pub fn until(time: Millis) -> Self {
         let mut watch = Self::new(None, move |cluster, _| {
             if cluster.now >= time {
@@ -73,6 +83,13 @@ impl Watch {
         }
     }
 
+    pub fn endless(self) -> Self {
+        Self {
+            endless: true,
+            ..self
+        }
+    }
+
     /// Gives whether the command has ended. It times out only once the instant has `settled`.
     pub fn poll(&mut self, cluster: &mut Cluster, out: &mut Output, settled: bool) -> bool {
         self.retry = match (self.poller)(cluster, out) {
@@ -80,12 +97,13 @@ impl Watch {
             Poll::Pending => None,
             Poll::RetryAt(time) => Some(time),
         };
-        let timed_out = settled
-            && self
-                .deadline
-                .is_some_and(|deadline| cluster.now >= deadline);
+
+        let is_overdue = self
+            .deadline
+            .is_some_and(|deadline| cluster.now >= deadline);
+        let timed_out = settled && is_overdue;
         if timed_out {
-            out.fail("timed out waiting for the condition");
+            out.report(Error::TimedOut);
         }
         timed_out
     }

@@ -11,32 +11,35 @@ const EXAMPLE: &str = include_str!("../../www/examples/deployment.yaml");
 
 pub fn feed(parser: &str, text: &str) {
     match parser {
-        "scenario" => Scenario::from_text("file", text, yaml::to_text)
-            .into_iter()
-            .for_each(exercise),
-        "shell" => drop(shell::parse(text)),
+        "scenario" => {
+            if let Ok(scenario) = Scenario::from_text("file", text, yaml::to_text) {
+                exercise(scenario);
+            }
+        }
+        "shell" => {
+            shell::parse(text);
+        }
         "kubectl" => {
-            let example = Scenario::read("example", EXAMPLE).expect("the example is valid");
-            Run::new(
-                Scenario {
-                    script: text.to_owned(),
-                    ..example
-                },
-                &FULL,
-            );
+            let mut scenario = Scenario::read("example", EXAMPLE).expect("the example is valid");
+            scenario.script = text.to_owned();
+            Run::new(scenario, &FULL);
         }
         "selector" => {
-            _ = Selector::parse(text).map(|selector| selector.matches(&Default::default()))
+            if let Ok(selector) = Selector::parse(text) {
+                selector.matches(&Default::default());
+            }
         }
-        "quantity" => drop(quantity::canonical(text)),
-        "jsonpath" => drop(jsonpath::expand(
-            text,
-            &json!({"items": [{"a": {"b": [1, "é", null]}}, {"a": 2.5}]}),
-        )),
+        "quantity" => {
+            quantity::canonical(text);
+        }
+        "jsonpath" => {
+            let doc = json!({"items": [{"a": {"b": [1, "é", null]}}, {"a": 2.5}]});
+            let _ = jsonpath::expand(text, &doc);
+        }
         "link" => {
             Link::from_fragment(text);
             // Mutations rarely survive the checksum, so the content is tried by itself too.
-            _ = Link::from_json(text).map(|link| link.to_fragment());
+            let _ = Link::from_json(text).map(|link| link.to_fragment());
         }
         _ => panic!("there is no parser called `{parser}`"),
     }

@@ -15,32 +15,21 @@ pub fn refusal(PodRefusal { pod, cause }: &PodRefusal) -> String {
         ),
         RefusalCause::MissingServiceAccount { namespace, account } => {
             format!(
-                "error looking up service account {namespace}/{account}: serviceaccount \"{account}\" not found"
+                "error looking up service account {namespace}/{account}: \
+                 serviceaccount \"{account}\" not found"
             )
         }
         RefusalCause::QuotaNeedsResources { quota, unstated } => {
-            let each = unstated
+            let each: Vec<String> = unstated
                 .iter()
-                .map(|one| format!("{} for: {}", one.resource, one.containers.join(",")));
-            format!(
-                "failed quota: {quota}: must specify {}",
-                each.collect::<Vec<_>>().join("; ")
-            )
+                .map(|one| format!("{} for: {}", one.resource, one.containers.join(",")))
+                .collect();
+            format!("failed quota: {quota}: must specify {}", each.join("; "))
         }
         RefusalCause::QuotaExceeded { quota, excesses } => {
-            let listed = |amount: fn(&Excess) -> i64| {
-                let each = excesses.iter().map(|one| {
-                    format!(
-                        "{}={}",
-                        one.resource,
-                        quantity::of(&one.resource, amount(one))
-                    )
-                });
-                each.collect::<Vec<_>>().join(",")
-            };
-            let requested = listed(|one| one.requested);
-            let used = listed(|one| one.used);
-            let limited = listed(|one| one.limit);
+            let requested = amounts(excesses, |one| one.requested);
+            let used = amounts(excesses, |one| one.used);
+            let limited = amounts(excesses, |one| one.limit);
             format!(
                 "exceeded quota: {quota}, requested: {requested}, used: {used}, limited: {limited}"
             )
@@ -49,6 +38,16 @@ pub fn refusal(PodRefusal { pod, cause }: &PodRefusal) -> String {
     format!("pods \"{pod}\" is forbidden: {cause}")
 }
 
+/// `pods=1,requests.cpu=500m`.
+fn amounts(excesses: &[Excess], amount: fn(&Excess) -> i64) -> String {
+    let pair = |one: &Excess| {
+        let quantity = quantity::of(&one.resource, amount(one));
+        format!("{}={quantity}", one.resource)
+    };
+    excesses.iter().map(pair).collect::<Vec<_>>().join(",")
+}
+
+/// Why a valid document could not be stored.
 pub fn write_refusal(refused: &WriteRefusal) -> String {
     match refused {
         WriteRefusal::Pod(pod) => refusal(pod),
@@ -67,8 +66,11 @@ pub fn volume_busy(claim: &str, holder: &str) -> String {
 
 /// The first sentence of the scheduler's message, without its full stop.
 pub fn misfit_causes(misfit: &Misfit) -> String {
+    if misfit.nodes == 0 {
+        return "no nodes available to schedule pods".to_owned();
+    }
+
     let causes = match misfit.reasons.as_slice() {
-        _ if misfit.nodes == 0 => return "no nodes available to schedule pods".to_owned(),
         [
             UnfitNodes {
                 reason: reason @ Unfit::MissingClaim(_),

@@ -3,9 +3,10 @@
 use super::causes;
 use crate::api::Role;
 use crate::api::json::object;
-use crate::cluster::{Cluster, Pod};
-use crate::model::{Millis, PodId, time};
-use serde_json::Value;
+use crate::cluster::{Cluster, Condition, Pod, Set};
+use crate::controllers::{ConditionState, Progress};
+use crate::model::{Millis, PodId, SetId, time};
+use serde_json::{Value, json};
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +39,6 @@ pub struct WorkloadCondition {
     pub message: String,
     pub updated: Millis,
     pub transitioned: Millis,
-    /// Its place in the list.
-    pub(super) order: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,6 +80,16 @@ impl WorkloadCondition {
         };
         self.status == good
     }
+
+    pub(super) fn document(&self) -> Value {
+        json!({
+            "type": self.kind.to_string(),
+            "status": self.status.to_string(),
+            "reason": self.reason,
+            "message": self.message,
+            "lastTransitionTime": time::rfc3339(self.transitioned),
+        })
+    }
 }
 
 impl PodCondition {
@@ -105,6 +114,93 @@ impl PodCondition {
                 self.transitioned.map(time::rfc3339).into(),
             ),
         ])
+    }
+}
+
+/// A workload's conditions, in the API server's order.
+pub fn conditions(cluster: &Cluster, id: SetId) -> Vec<WorkloadCondition> {
+    let all = cluster[id].conditions();
+    all.iter()
+        .map(|condition| worded(cluster, id, condition))
+        .collect()
+}
+
+fn worded(
+    cluster: &Cluster,
+    id: SetId,
+    condition: &Condition<ConditionState>,
+) -> WorkloadCondition {
+    use WorkloadConditionKind::{Available, Progressing, ReplicaFailure};
+    let new = |kind, status, reason, message| WorkloadCondition {
+        kind,
+        status,
+        reason,
+        message,
+        updated: condition.updated,
+        transitioned: condition.transitioned,
+    };
+
+    match &condition.state {
+        ConditionState::Available(true) => new(
+            Available,
+            ConditionStatus::True,
+            "MinimumReplicasAvailable",
+            "Deployment has minimum availability.".to_owned(),
+        ),
+        ConditionState::Available(false) => new(
+            Available,
+            ConditionStatus::False,
+            "MinimumReplicasUnavailable",
+            "Deployment does not have minimum availability.".to_owned(),
+        ),
+        ConditionState::Progressing { progress, new_set } => new(
+            Progressing,
+            progress_status(*progress),
+            progress_reason(*progress),
+            progress_message(*progress, &cluster[new_set.unwrap_or(id)]),
+        ),
+        ConditionState::ReplicaFailure(refusal) => new(
+            ReplicaFailure,
+            ConditionStatus::True,
+            "FailedCreate",
+            causes::refusal(refusal),
+        ),
+    }
+}
+
+fn progress_status(progress: Progress) -> ConditionStatus {
+    match progress {
+        Progress::Created | Progress::Found | Progress::Updated | Progress::Complete => {
+            ConditionStatus::True
+        }
+        Progress::TimedOut => ConditionStatus::False,
+        Progress::Paused | Progress::Resumed => ConditionStatus::Unknown,
+    }
+}
+
+fn progress_reason(progress: Progress) -> &'static str {
+    match progress {
+        Progress::Created => "NewReplicaSetCreated",
+        Progress::Found => "FoundNewReplicaSet",
+        Progress::Updated => "ReplicaSetUpdated",
+        Progress::Complete => "NewReplicaSetAvailable",
+        Progress::TimedOut => "ProgressDeadlineExceeded",
+        Progress::Paused => "DeploymentPaused",
+        Progress::Resumed => "DeploymentResumed",
+    }
+}
+
+fn progress_message(progress: Progress, about: &Set) -> String {
+    let kind = about.kind.name();
+    let name = &about.name;
+    match progress {
+        Progress::Created => format!("Created new replica set \"{name}\""),
+        Progress::Found => format!("Found new replica set \"{name}\""),
+        Progress::Updated => format!("{kind} \"{name}\" is progressing."),
+        Progress::Complete => format!("{kind} \"{name}\" has successfully progressed."),
+        Progress::TimedOut => format!("{kind} \"{name}\" has timed out progressing."),
+        Progress::Paused => "Deployment is paused".to_owned(),
+        Progress::Resumed => "Deployment is resumed".to_owned(),
     }
 }
 

@@ -1,15 +1,19 @@
 //! kubectl's output formats.
 
 pub mod causes;
+mod columns;
 mod conditions;
-pub mod describe;
+pub(super) mod describe;
 mod describe_pod;
+mod endpoints;
 pub mod events;
 mod go_template;
 pub mod jsonpath;
+pub(super) mod kinds;
 pub mod render;
 mod render_pod;
-pub mod table;
+mod sheet;
+pub(super) mod table;
 pub mod tabs;
 
 pub use conditions::{
@@ -17,81 +21,87 @@ pub use conditions::{
     pod_conditions,
 };
 
-use super::{Call, Outcome};
+use super::{Error, Outcome};
 use crate::api::Json;
 use serde::Serialize;
 use serde_json::Value;
+use serde_json::ser::{PrettyFormatter, Serializer};
 
-pub(super) fn formatted(call: &mut Call, format: &str, doc: &Value) -> Outcome {
-    let text = match format.split_once('=').unwrap_or((format, "")) {
+pub(super) const KUBERNETES_VERSION: &str = "v1.34.3";
+
+/// A document in an `-o` format.
+pub(super) fn formatted(format: &str, doc: &Value) -> Outcome<String> {
+    Ok(match format.split_once('=').unwrap_or((format, "")) {
         ("yaml", "") => crate::yaml::to_text(doc),
-        ("json", "") => indented(doc) + "\n",
+        ("json", "") => indented_json(doc) + "\n",
         ("jsonpath", template) if !template.is_empty() => jsonpath::expand(template, doc)?,
         ("go-template" | "template", template) if !template.is_empty() => {
             jsonpath::expand(&go_template::as_jsonpath(template)?, doc)?
         }
         ("custom-columns", columns) if !columns.is_empty() => custom_columns(columns, doc)?,
         _ => {
-            return Err(format!(
-                "the output format \"{format}\" is not supported. Supported: wide, name, yaml, json, jsonpath=…, go-template=…, custom-columns=…"
-            ));
+            return Err(Error::Unsupported(format!(
+                "the output format \"{format}\" is not supported. \
+                 Supported: wide, name, yaml, json, jsonpath=…, go-template=…, custom-columns=…"
+            )));
         }
-    };
-    call.out.stdout += &text;
-    Ok(())
+    })
 }
 
-fn indented(doc: &Value) -> String {
+fn indented_json(doc: &Value) -> String {
     let mut bytes = Vec::new();
-    let mut serializer = serde_json::Serializer::with_formatter(
-        &mut bytes,
-        serde_json::ser::PrettyFormatter::with_indent(b"    "),
-    );
+    let mut serializer =
+        Serializer::with_formatter(&mut bytes, PrettyFormatter::with_indent(b"    "));
     doc.serialize(&mut serializer)
-        .ok()
-        .and_then(|()| String::from_utf8(bytes).ok())
-        .unwrap_or_default()
+        .expect("a JSON value can be written to memory");
+    String::from_utf8(bytes).expect("JSON is UTF-8")
 }
 
 fn custom_columns(columns: &str, doc: &Value) -> Outcome<String> {
-    let columns: Option<Vec<(&str, &str)>> = columns
-        .split(',')
-        .map(|column| column.split_once(':'))
-        .collect();
-    let columns = columns.ok_or("write custom columns as HEADER:.path,HEADER:.path")?;
-    let mut text = columns
-        .iter()
-        .map(|(header, _)| *header)
-        .collect::<Vec<_>>()
-        .join("\t")
-        + "\n";
-    for item in if doc.text("kind") == "List" {
+    let mut headers = Vec::new();
+    let mut paths = Vec::new();
+    for column in columns.split(',') {
+        let Some((header, path)) = column.split_once(':') else {
+            return Err(Error::usage(
+                "write custom columns as HEADER:.path,HEADER:.path",
+            ));
+        };
+        headers.push(header);
+        paths.push(path);
+    }
+
+    let items = if doc.text("kind") == "List" {
         doc.list("items")
     } else {
         std::slice::from_ref(doc)
-    } {
-        let cells = columns
-            .iter()
-            .map(|(_, path)| jsonpath::column(path, item).map(or_none));
-        text += &(cells.collect::<Outcome<Vec<_>>>()?.join("\t") + "\n");
+    };
+    let mut text = headers.join("\t") + "\n";
+    for item in items {
+        let mut cells = Vec::new();
+        for path in &paths {
+            cells.push(or_none(jsonpath::column(path, item)?));
+        }
+        text += &(cells.join("\t") + "\n");
     }
     Ok(tabs::align(&text, 3))
 }
 
-/// An autoscaler's CPU now, and its target.
-fn cpu_figures(doc: &Value) -> (String, String) {
-    let target = crate::controllers::autoscaler::cpu_target(doc);
-    let percent = |value: &Value| {
-        value
-            .get("averageUtilization")
-            .map(|percent| format!("{percent}%"))
-    };
-    let current = percent(doc.at("status.currentMetrics[0].resource.current"))
-        .unwrap_or("<unknown>".to_owned());
-    (
-        current,
-        percent(target).unwrap_or(target.owned("averageValue")),
-    )
+/// An autoscaler's CPU figures, as they are printed.
+struct CpuUsage {
+    current: String,
+    target: String,
+}
+
+impl CpuUsage {
+    fn of(autoscaler: &Value) -> Self {
+        let percent = |metric: &Value| Some(format!("{}%", metric.get("averageUtilization")?));
+        let current = autoscaler.at("status.currentMetrics[0].resource.current");
+        let target = crate::controllers::autoscaler::cpu_target(autoscaler);
+        Self {
+            current: percent(current).unwrap_or("<unknown>".to_owned()),
+            target: percent(target).unwrap_or(target.owned("averageValue")),
+        }
+    }
 }
 
 fn or_none(text: String) -> String {

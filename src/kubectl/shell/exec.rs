@@ -2,36 +2,58 @@
 
 use super::syntax::{Command, Part, Pipeline, Redirect, Word};
 use crate::api::manifest::Manifest;
-use crate::kubectl::{Call, Outcome, Output, Watch};
+use crate::kubectl::error::Limit;
+use crate::kubectl::{Call, Error, Outcome, Output, Watch};
 use crate::model::{limits, time};
+use std::mem::take;
+
+/// A redirection of output, which waits until the command has printed.
+struct Destination {
+    redirect: Redirect,
+    name: String,
+}
 
 impl Call<'_> {
     /// A command that has not ended leaves its watch in the output.
     pub fn run(&mut self, pipeline: &Pipeline) -> Output {
-        let outer = (
-            std::mem::take(&mut self.out),
-            std::mem::take(&mut self.stdin),
-        );
+        // This may be a `$(…)` inside another command.
+        let outer_out = take(&mut self.out);
+        let outer_stdin = take(&mut self.stdin);
+
         let mut all = Output::default();
         for (index, command) in pipeline.iter().enumerate() {
-            self.stdin = std::mem::take(&mut all.stdout);
+            self.stdin = take(&mut all.stdout);
             let outcome = self.command(command);
-            self.attempt(outcome);
+            self.out.attempt(outcome);
             if index + 1 < pipeline.len() {
                 self.refuse_watch();
             }
-            all.absorb(std::mem::take(&mut self.out));
+
+            all.absorb(take(&mut self.out));
             if all.skipped {
                 break;
             }
         }
-        ((self.out, self.stdin), self.env.exit) = (outer, all.exit);
+
+        self.out = outer_out;
+        self.stdin = outer_stdin;
+        self.env.exit = all.exit;
         all
+    }
+
+    pub(super) fn read_file(&self, name: &str) -> Outcome<String> {
+        match self.env.files.get(name.trim_start_matches("./")) {
+            Some(file) => Ok(file.text.clone()),
+            None => Err(Error::Usage(format!("{name}: no such file"))),
+        }
     }
 
     fn refuse_watch(&mut self) {
         if self.out.watch.take().is_some() {
-            self.out.fail("a command that waits can't feed a pipe, a file or $(…) here; run it on a line of its own");
+            self.out.report(Error::unsupported(
+                "a command that waits can't feed a pipe, a file or $(…) here; \
+                 run it on a line of its own",
+            ));
         }
     }
 
@@ -39,125 +61,132 @@ impl Call<'_> {
         let assigns = command.assignments().is_some();
         let mut words = Vec::new();
         for word in command.without_export() {
-            words.extend(self.expand(word, !assigns)?);
-        }
-        let mut redirects = Vec::new();
-        for (redirect, word) in &command.redirects {
-            let text = self.expand(word, false)?.concat();
-            match redirect {
-                Redirect::Here => self.stdin = text,
-                Redirect::Read => self.stdin = self.read_file(&text)?,
-                _ => redirects.push((*redirect, text)),
+            if assigns {
+                words.push(self.expand_whole(word)?);
+            } else {
+                words.extend(self.expand_and_split(word)?);
             }
         }
-        let outcome = match words.first().map(String::as_str) {
-            _ if self.out.skipped => Ok(()),
-            None => Ok(()),
-            _ if assigns => {
-                let pairs = words.iter().filter_map(|word| word.split_once('='));
-                self.env
-                    .variables
-                    .extend(pairs.map(|(name, value)| (name.to_owned(), value.to_owned())));
-                self.out.acted = true;
-                Ok(())
+        let destinations = self.redirect_input(command)?;
+
+        if !self.out.skipped && !words.is_empty() {
+            if assigns {
+                self.assign(&words);
+            } else {
+                self.execute(&words);
             }
-            Some("sleep") => self.sleep(&words[1..]),
-            _ => self.dispatch(&words),
-        };
-        self.attempt(outcome);
-        if let Some(mut watch) = self.out.watch.take() {
-            self.out.watch = (!watch.poll(self.cluster, &mut self.out, false)).then_some(watch);
         }
-        redirects
-            .into_iter()
-            .try_for_each(|(redirect, name)| self.redirect(redirect, &name))
+
+        if let Some(mut watch) = self.out.watch.take()
+            && !watch.poll(self.cluster, &mut self.out, false)
+        {
+            self.out.watch = Some(watch);
+        }
+        for destination in destinations {
+            self.redirect_output(&destination)?;
+        }
+        Ok(())
     }
 
-    fn sleep(&mut self, words: &[String]) -> Outcome {
-        let span = if let [word] = words {
-            time::parse_duration(word)
-        } else {
-            None
+    fn assign(&mut self, words: &[String]) {
+        for (name, value) in words.iter().filter_map(|word| word.split_once('=')) {
+            self.env.variables.insert(name.to_owned(), value.to_owned());
+        }
+        self.out.acted = true;
+    }
+
+    fn execute(&mut self, words: &[String]) {
+        let outcome = match words {
+            [name, operands @ ..] if name == "sleep" => self.sleep(operands),
+            _ => self.dispatch(words),
         };
-        let until = self
-            .cluster
-            .now
-            .saturating_add(span.ok_or("sleep takes one duration, such as 5, 0.5 or 2m")?);
+        self.out.attempt(outcome);
+    }
+
+    fn sleep(&mut self, operands: &[String]) -> Outcome {
+        let span = match operands {
+            [duration] => time::parse_duration(duration),
+            _ => None,
+        };
+        let span =
+            span.ok_or_else(|| Error::usage("sleep takes one duration, such as 5, 0.5 or 2m"))?;
+
+        let until = self.cluster.now.saturating_add(span);
         if until > limits::SIMULATED {
-            return Err(format!(
-                "this sleep passes the limit of {} days of simulated time",
-                limits::SIMULATED / 86_400_000
-            ));
+            return Err(Error::Limit(Limit::SimulatedTime));
         }
         self.out.watch = Some(Watch::until(until));
         Ok(())
     }
 
-    pub(in crate::kubectl) fn read_file(&self, name: &str) -> Outcome<String> {
-        self.env
-            .files
-            .get(name.trim_start_matches("./"))
-            .map(|file| file.text.clone())
-            .ok_or(format!("{name}: no such file"))
+    /// Sets standard input, and gives the redirections that are left.
+    fn redirect_input(&mut self, command: &Command) -> Outcome<Vec<Destination>> {
+        let mut destinations = Vec::new();
+        for &(redirect, ref word) in &command.redirects {
+            let text = self.expand_whole(word)?;
+            match redirect {
+                Redirect::Here => self.stdin = text,
+                Redirect::Read => self.stdin = self.read_file(&text)?,
+                Redirect::Write | Redirect::Append | Redirect::Errors => {
+                    destinations.push(Destination {
+                        redirect,
+                        name: text,
+                    });
+                }
+            }
+        }
+        Ok(destinations)
     }
 
-    fn redirect(&mut self, redirect: Redirect, name: &str) -> Outcome {
-        let text = std::mem::take(if redirect == Redirect::Errors {
-            &mut self.out.stderr
-        } else {
-            &mut self.out.stdout
-        });
-        match name {
+    fn redirect_output(&mut self, Destination { redirect, name }: &Destination) -> Outcome {
+        let mut text = match redirect {
+            Redirect::Errors => take(&mut self.out.stderr),
+            _ => take(&mut self.out.stdout),
+        };
+
+        match name.as_str() {
             "/dev/null" => {}
             "&1" => self.out.stdout += &text,
             _ => {
                 self.refuse_watch();
-                let kept = if redirect == Redirect::Append {
-                    self.read_file(name).unwrap_or_default()
-                } else {
-                    String::new()
-                };
-                self.env.files.insert(
-                    name.trim_start_matches("./").to_owned(),
-                    Manifest::new(bounded(kept + &text)?),
-                );
+                if *redirect == Redirect::Append {
+                    text.insert_str(0, &self.read_file(name).unwrap_or_default());
+                }
+                let name = name.trim_start_matches("./").to_owned();
+                self.env.files.insert(name, Manifest::new(bounded(text)?));
                 self.out.acted = true;
             }
         }
         Ok(())
     }
 
-    /// With `splits`, unquoted expansions break into words at white space.
-    fn expand(&mut self, word: &Word, splits: bool) -> Outcome<Vec<String>> {
-        let (mut words, mut current) = (Vec::new(), None::<String>);
+    fn expand_whole(&mut self, word: &Word) -> Outcome<String> {
+        let mut text = String::new();
         for part in word {
-            let (text, quoted) = match part {
-                Part::Text(text) => (text.clone(), true),
-                Part::Variable { name, quoted } if name == "?" => {
-                    (self.env.exit.to_string(), *quoted)
-                }
-                Part::Variable { name, quoted } => (
-                    self.env
-                        .variables
-                        .get(name)
-                        .cloned()
-                        .ok_or(format!("the variable {name} is not set"))?,
-                    *quoted,
-                ),
-                Part::Output { pipeline, quoted } => {
-                    let mut inner = self.run(pipeline);
-                    let text = std::mem::take(&mut inner.stdout);
-                    self.out.absorb(Output { exit: 0, ..inner });
-                    self.refuse_watch();
-                    (text.trim_end_matches('\n').to_owned(), *quoted)
-                }
+            text = bounded(text + &self.expand_part(part)?)?;
+        }
+        Ok(text)
+    }
+
+    /// Unquoted expansions break into words at white space. If `$X` is `1 2`, `a$X"b"` gives `a1` and `2b`.
+    fn expand_and_split(&mut self, word: &Word) -> Outcome<Vec<String>> {
+        let mut words = Vec::new();
+        let mut current: Option<String> = None;
+        for part in word {
+            let text = self.expand_part(part)?;
+            let splits = match part {
+                Part::Text(_) => false,
+                Part::Variable { quoted, .. } | Part::Output { quoted, .. } => !quoted,
             };
+
             for (index, piece) in text
-                .split(|c: char| splits && !quoted && c.is_whitespace())
+                .split(|c: char| splits && c.is_whitespace())
                 .enumerate()
             {
-                words.extend(current.take_if(|_| index > 0));
-                if quoted || !piece.is_empty() {
+                if index > 0 {
+                    words.extend(current.take());
+                }
+                if !splits || !piece.is_empty() {
                     current = Some(bounded(current.unwrap_or_default() + piece)?);
                 }
             }
@@ -165,15 +194,29 @@ impl Call<'_> {
         words.extend(current);
         Ok(words)
     }
+
+    fn expand_part(&mut self, part: &Part) -> Outcome<String> {
+        match part {
+            Part::Text(text) => Ok(text.clone()),
+            Part::Variable { name, .. } if name == "?" => Ok(self.env.exit.to_string()),
+            Part::Variable { name, .. } => match self.env.variables.get(name) {
+                Some(value) => Ok(value.clone()),
+                None => Err(Error::Usage(format!("the variable {name} is not set"))),
+            },
+            Part::Output { pipeline, .. } => {
+                let mut inner = self.run(pipeline);
+                let text = take(&mut inner.stdout);
+                self.out.absorb(Output { exit: 0, ..inner });
+                self.refuse_watch();
+                Ok(text.trim_end_matches('\n').to_owned())
+            }
+        }
+    }
 }
 
 fn bounded(text: String) -> Outcome<String> {
     if text.len() > limits::TEXT_BYTES {
-        Err(format!(
-            "the text is over the limit of {} bytes",
-            limits::TEXT_BYTES
-        ))
-    } else {
-        Ok(text)
+        return Err(Error::Limit(Limit::TextLength));
     }
+    Ok(text)
 }

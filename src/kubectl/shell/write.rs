@@ -1,7 +1,7 @@
 //! Statements back to text. Every word is quoted afresh, and comments are gone.
 
 use super::quote;
-use super::syntax::{Command, Join, Part, Pipeline, Redirect, Word};
+use super::syntax::{Command, Join, Part, Pipeline, Redirect, Word, literal};
 
 /// The shell that will read the text.
 #[derive(Clone, Copy, PartialEq)]
@@ -11,6 +11,7 @@ pub enum Dialect {
     Bash,
 }
 
+/// Writes one statement.
 pub struct Writer {
     dialect: Dialect,
     /// The here-documents that must follow the line.
@@ -37,7 +38,9 @@ impl Writer {
             };
             line += &self.pipeline(pipeline);
         }
-        line + if background { " &\n" } else { "\n" } + &self.bodies
+
+        line += if background { " &\n" } else { "\n" };
+        line + &self.bodies
     }
 
     pub fn word(&mut self, word: &Word) -> String {
@@ -113,14 +116,5 @@ impl Writer {
         } else {
             format!("<<{end}")
         }
-    }
-}
-
-/// A word's text, if it expands nothing.
-pub fn literal(word: &Word) -> Option<&str> {
-    if let [Part::Text(text)] = word.as_slice() {
-        Some(text)
-    } else {
-        None
     }
 }

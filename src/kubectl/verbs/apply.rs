@@ -1,61 +1,62 @@
 //! The verbs that send whole files: apply, create and replace.
 
-use super::delete;
-use crate::api::json::object;
+use super::delete::{self, Deletion};
+use super::{help, record_cause};
 use crate::api::{Json, merge};
-use crate::cluster::LAST_APPLIED;
+use crate::cluster::{Cluster, LAST_APPLIED};
+use crate::controllers::admit;
 use crate::kubectl::args::Args;
-use crate::kubectl::submit::DryRun;
-use crate::kubectl::targets::{Found, Input, not_found};
-use crate::kubectl::{Call, Outcome, Poll, Watch};
-use crate::model::Removal;
-use serde_json::Value;
+use crate::kubectl::files::Input;
+use crate::kubectl::print::causes;
+use crate::kubectl::submit::{Done, DryRun};
+use crate::kubectl::targets::Found;
+use crate::kubectl::{Call, Error, Outcome, Output, Poll, Watch, flag};
+use serde_json::{Value, json};
 
+const ANNOTATIONS: &str = "metadata.annotations";
+
+/// The document that was last applied to an object.
 pub fn last_applied(doc: &Value) -> Option<Value> {
-    serde_json::from_str(doc.at("metadata.annotations")[LAST_APPLIED].as_str()?).ok()
+    serde_json::from_str(doc.at(ANNOTATIONS)[LAST_APPLIED].as_str()?).ok()
 }
 
-fn remember(doc: &mut Value) {
-    if doc.has("metadata.annotations") && !doc.at("metadata.annotations").is_object()
-        || !doc.at("metadata").is_object()
-    {
+/// Keeps a copy of a document in its own last-applied annotation.
+fn save_config(doc: &mut Value) {
+    // Malformed metadata stays as it is, for the server to refuse.
+    let annotations = doc.at(ANNOTATIONS);
+    if !doc.at("metadata").is_object() || !(annotations.is_null() || annotations.is_object()) {
         return;
     }
-    doc.default_to("metadata.annotations", object([]));
-    doc.slot("metadata.annotations")
-        .map_mut()
-        .remove(LAST_APPLIED);
-    let remembered = format!("{doc}\n");
-    doc.put_key("metadata.annotations", LAST_APPLIED, remembered);
+
+    doc.default_to(ANNOTATIONS, json!({}));
+    doc.slot(ANNOTATIONS).map_mut().remove(LAST_APPLIED);
+    let copy = format!("{doc}\n");
+    doc.put_key(ANNOTATIONS, LAST_APPLIED, copy);
 }
 
+/// The inputs of a verb that takes no operands.
 fn files_only(call: &mut Call, args: &Args, verb: &str) -> Outcome<Vec<Input>> {
-    match args.words.first() {
-        Some(word) => {
-            call.out.needs_full_toolbox = call.toolbox.verbs.len() == 1;
-            Err(format!(
-                "{}; files go after -f",
-                super::help::unsupported(call.toolbox, &format!("kubectl {verb} {word}"))
-            ))
-        }
-        None => call.inputs(args),
-    }
+    let Some(word) = args.words.first() else {
+        return call.inputs(args);
+    };
+
+    // The word may be a subcommand that only the full toolbox has.
+    call.toolbox.extras()?;
+    let problem = help::unsupported(call.toolbox, &format!("kubectl {verb} {word}"));
+    Err(Error::Unsupported(format!("{problem}; files go after -f")))
 }
 
 pub fn apply(call: &mut Call, args: &Args) -> Outcome {
-    call.out.intent = crate::model::Intent::Apply;
-    let record = call.recorder(args);
     for mut input in files_only(call, args, "apply")? {
-        record(&mut input.doc);
-        remember(&mut input.doc);
-        let (live, mut done) = (call.live(&input), "created");
-        if let Some(current) = live.map(|live| call.cluster.document(live)) {
-            input.doc = merge::three_way(
-                &input.kind,
-                &current,
-                &last_applied(&current).unwrap_or_default(),
-                &input.doc,
-            );
+        record_cause(args, &mut input.doc);
+        save_config(&mut input.doc);
+
+        let live = call.live(&input);
+        let mut done = "created";
+        if let Some(live) = live {
+            let current = call.cluster.document(live);
+            let previous = last_applied(&current).unwrap_or_default();
+            input.doc = merge::three_way(&input.kind, &current, &previous, &input.doc);
             // kubectl judges by its patch, not by what the server makes of it.
             done = if input.doc == current {
                 "unchanged"
@@ -63,8 +64,9 @@ pub fn apply(call: &mut Call, args: &Args) -> Outcome {
                 "configured"
             };
         }
-        let outcome = call.submit(args, &input, live, [done; 2]);
-        call.attempt(outcome);
+
+        let outcome = call.submit(args, &input, live, Done::always(done));
+        call.out.attempt(outcome);
     }
     Ok(())
 }
@@ -73,19 +75,19 @@ pub fn set_last_applied(call: &mut Call, args: &Args) -> Outcome {
     for input in files_only(call, args, "apply set-last-applied")? {
         let live = call
             .live(&input)
-            .ok_or_else(|| not_found(&input.kind, input.doc.text("metadata.name")))?;
-        let written = input
-            .source
-            .as_ref()
-            .and_then(|source| source.item())
-            .map_or(&input.doc, |item| &item.doc);
-        call.modify(args, &Found::of(call.cluster, live), ["configured"; 2], &|doc| {
-            if last_applied(doc).is_none() && !args.on("create-annotation") {
-                return Err(
-                    "no last-applied-configuration annotation found; to create it, use --create-annotation".to_owned()
-                );
+            .ok_or_else(|| Error::not_found(&input.kind, input.name()))?;
+        let found = Found::of(call.cluster, live);
+        let item = input.source.as_ref().and_then(|source| source.item());
+        let written = item.map_or(&input.doc, |item| &item.doc);
+
+        call.modify(args, &found, Done::always("configured"), &|doc| {
+            if last_applied(doc).is_none() && !args.on(flag::CREATE_ANNOTATION) {
+                return Err(Error::inapplicable(
+                    "no last-applied-configuration annotation found; \
+                     to create it, use --create-annotation",
+                ));
             }
-            doc.put_key("metadata.annotations", LAST_APPLIED, format!("{written}\n"));
+            doc.put_key(ANNOTATIONS, LAST_APPLIED, format!("{written}\n"));
             Ok(())
         });
     }
@@ -93,77 +95,100 @@ pub fn set_last_applied(call: &mut Call, args: &Args) -> Outcome {
 }
 
 pub fn create(call: &mut Call, args: &Args) -> Outcome {
-    let record = call.recorder(args);
     for mut input in files_only(call, args, "create")? {
-        record(&mut input.doc);
-        let outcome = create_one(call, args, input);
-        call.attempt(outcome);
+        record_cause(args, &mut input.doc);
+        let outcome = create_one(call, args, input, "created");
+        call.out.attempt(outcome);
     }
     Ok(())
 }
 
-pub fn create_one(call: &mut Call, args: &Args, input: Input) -> Outcome {
-    create_as(call, args, input, "created")
+/// Creates an object whose name must be free, and prints `done` after its name.
+pub fn create_one(call: &mut Call, args: &Args, mut input: Input, done: &'static str) -> Outcome {
+    if args.on(flag::SAVE_CONFIG) {
+        save_config(&mut input.doc);
+    }
+    if call.live(&input).is_some() && DryRun::of(args)? != DryRun::Client {
+        return Err(Error::AlreadyExists {
+            name: input.name().to_owned(),
+            kind: input.kind,
+        });
+    }
+    call.submit(args, &input, None, Done::always(done))
 }
 
-pub fn create_as(call: &mut Call, args: &Args, mut input: Input, done: &str) -> Outcome {
-    if args.on("save-config") {
-        remember(&mut input.doc);
-    }
-    if call.live(&input).is_some() && args.dry_run()? != DryRun::Client {
-        let (kind, name) = (
-            input.kind.qualified_plural(),
-            input.doc.text("metadata.name"),
-        );
-        return Err(format!(
-            "Error from server (AlreadyExists): {kind} \"{name}\" already exists"
-        ));
-    }
-    call.submit(args, &input, None, [done; 2])
+/// An admitted document that waits for the object of the same name to go.
+#[derive(Clone)]
+struct Replacement {
+    old: Found,
+    doc: Value,
 }
 
 pub fn replace(call: &mut Call, args: &Args) -> Outcome {
-    let mut pods = Vec::new();
+    let mut waiting = Vec::new();
     for mut input in files_only(call, args, "replace")? {
-        if args.on("save-config") {
-            remember(&mut input.doc);
+        if args.on(flag::SAVE_CONFIG) {
+            save_config(&mut input.doc);
         }
-        let outcome = match (call.live(&input), args.on("force")) {
-            (_, true) if args.dry_run()? != DryRun::No => {
-                Err("--dry-run can not be used when --force is set".to_owned())
+
+        let outcome = if args.on(flag::FORCE) {
+            if DryRun::of(args)? == DryRun::No {
+                recreate(call, args, &input, &mut waiting)
+            } else {
+                Err(Error::usage(
+                    "--dry-run can not be used when --force is set",
+                ))
             }
-            // Nothing is deleted for a file that the server would then refuse.
-            (Some(live), true)
-                if let Ok(admitted) = crate::api::admit(&input.kind, &input.doc, None) =>
-            {
-                let found = Found::of(call.cluster, live);
-                delete::remove(call, &found, false, None, Removal::ByHand);
-                call.out.say(&delete::deleted(&found, "deleted"));
-                if call.cluster.is_gone(live) {
-                    call.submit(args, &input, None, ["replaced"; 2])
-                } else {
-                    pods.push((found, admitted));
-                    Ok(())
-                }
-            }
-            (_, true) => call.submit(args, &input, None, ["replaced"; 2]),
-            (None, false) => Err(not_found(&input.kind, input.doc.text("metadata.name"))),
-            (live, false) => call.submit(args, &input, live, ["replaced"; 2]),
-        };
-        call.attempt(outcome);
-    }
-    call.out.watch = Some(Watch::new(None, move |cluster, out| {
-        while let Some((found, doc)) = pods.pop_if(|(found, _)| cluster.is_gone(found.target)) {
-            match cluster.write(&found.kind, doc, None, None) {
-                Ok(_) => out.say(&format!("{} replaced", found.title())),
-                Err(cause) => out.fail(&crate::kubectl::print::causes::write_refusal(&cause)),
-            }
-        }
-        if pods.is_empty() {
-            Poll::Done
         } else {
-            Poll::Pending
-        }
+            match call.live(&input) {
+                None => Err(Error::not_found(&input.kind, input.name())),
+                live => call.submit(args, &input, live, Done::always("replaced")),
+            }
+        };
+        call.out.attempt(outcome);
+    }
+
+    call.out.watch = Some(Watch::new(None, move |cluster, out| {
+        finish_replacing(&mut waiting, cluster, out)
     }));
     Ok(())
+}
+
+/// `replace --force`. A pod takes time to go, so its replacement is left `waiting`.
+fn recreate(
+    call: &mut Call,
+    args: &Args,
+    input: &Input,
+    waiting: &mut Vec<Replacement>,
+) -> Outcome {
+    // Nothing is deleted for a file that the server would then refuse.
+    if let Some(live) = call.live(input)
+        && let Ok(doc) = admit(&input.kind, &input.doc, None)
+    {
+        let old = Found::of(call.cluster, live);
+        let deletion = Deletion::default();
+        delete::remove(call, &old, deletion);
+        call.out.say(&deletion.message(&old));
+
+        if !call.cluster.is_gone(live) {
+            waiting.push(Replacement { old, doc });
+            return Ok(());
+        }
+    }
+    call.submit(args, input, None, Done::always("replaced"))
+}
+
+fn finish_replacing(
+    waiting: &mut Vec<Replacement>,
+    cluster: &mut Cluster,
+    out: &mut Output,
+) -> Poll {
+    while let Some(Replacement { old, doc }) = waiting.pop_if(|one| cluster.is_gone(one.old.target))
+    {
+        match cluster.write(&old.kind, doc, None, None) {
+            Ok(_) => out.say(&format!("{} replaced", old.title())),
+            Err(cause) => out.report(Error::Inapplicable(causes::write_refusal(&cause))),
+        }
+    }
+    Poll::done_if(waiting.is_empty())
 }

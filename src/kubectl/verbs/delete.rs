@@ -1,96 +1,143 @@
 //! `kubectl delete`.
 
-use crate::cluster::Ref;
+use crate::cluster::{self, Ref};
 use crate::kubectl::args::Args;
+use crate::kubectl::error::StatusReason;
 use crate::kubectl::submit::DryRun;
 use crate::kubectl::targets::Found;
-use crate::kubectl::{Call, Outcome, Poll, Watch};
+use crate::kubectl::{Call, Error, Outcome, Poll, Watch, flag};
 use crate::model::{Millis, Removal, SECOND};
 
-pub fn delete(call: &mut Call, args: &Args) -> Outcome {
-    let cascade = args.value("cascade").unwrap_or("background");
-    if !["background", "foreground", "orphan", "true", "false"].contains(&cascade) {
-        return Err(format!(
-            "invalid cascade value ({cascade}). Must be \"background\", \"foreground\", or \"orphan\""
-        ));
+const PROTECTED_NAMESPACES: [&str; 3] = ["default", "kube-system", "kube-public"];
+
+/// How to delete an object.
+#[derive(Clone, Copy, Default)]
+pub struct Deletion {
+    cascade: Cascade,
+    /// In place of a pod's own grace period.
+    grace: Option<Millis>,
+}
+
+/// What becomes of an object's dependents.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Cascade {
+    #[default]
+    Background,
+    /// The command waits for them too.
+    Foreground,
+    Orphan,
+}
+
+impl Deletion {
+    fn of(args: &Args) -> Outcome<Self> {
+        let cascade = match args.value(flag::CASCADE) {
+            None | Some("background" | "true") => Cascade::Background,
+            Some("foreground") => Cascade::Foreground,
+            Some("orphan" | "false") => Cascade::Orphan,
+            Some(other) => {
+                return Err(Error::Usage(format!(
+                    "invalid cascade value ({other}). \
+                     Must be \"background\", \"foreground\", or \"orphan\""
+                )));
+            }
+        };
+
+        // Only `--force` gives a grace period of zero. Without it, zero means one second.
+        let seconds = args
+            .number(flag::GRACE_PERIOD)?
+            .filter(|seconds| *seconds >= 0);
+        let grace = match seconds {
+            None | Some(0) if args.on(flag::FORCE) => Some(0),
+            _ if args.on(flag::NOW) => Some(SECOND),
+            Some(seconds) => Some(seconds.clamp(1, i32::MAX.into()) as Millis * SECOND),
+            None => None,
+        };
+        Ok(Self { cascade, grace })
     }
-    let grace = match args.number("grace-period")?.filter(|seconds| *seconds >= 0) {
-        None | Some(0) if args.on("force") => Some(0),
-        _ if args.on("now") => Some(SECOND),
-        seconds => seconds.map(|seconds| seconds.clamp(1, i32::MAX.into()) as Millis * SECOND),
-    };
-    let (found, dry_run, mut awaited) = (call.targets(args, false)?, args.dry_run()?, Vec::new());
-    if found.is_empty() && call.out.exit == 0 && !args.on("ignore-not-found") {
+
+    /// `pod "web-0" deleted from default namespace`.
+    pub fn message(self, found: &Found) -> String {
+        let done = if self.grace == Some(0) {
+            "force deleted"
+        } else {
+            "deleted"
+        };
+        let mut message = format!("{} \"{}\" {done}", found.kind.qualified(), found.name);
+        if found.kind.namespaced {
+            message += &format!(" from {} namespace", found.namespace);
+        }
+        message
+    }
+}
+
+pub fn delete(call: &mut Call, args: &Args) -> Outcome {
+    let deletion = Deletion::of(args)?;
+    let all = call.targets(args)?;
+    let dry_run = DryRun::of(args)?;
+    if all.is_empty() && !call.out.has_failed() && !args.on(flag::IGNORE_NOT_FOUND) {
         call.out.say("No resources found");
     }
-    for one in &found {
-        if one.is_derived()
-            || one.kind.is("Namespace")
-                && ["default", "kube-system", "kube-public"].contains(&one.name.as_str())
-        {
-            call.out.fail(&format!(
-                "Error from server (Forbidden): {} may not be deleted",
-                one.title()
-            ));
+
+    let mut awaited = Vec::new();
+    for found in &all {
+        if is_protected(found) {
+            let message = format!("{} may not be deleted", found.title());
+            call.out
+                .report(Error::server(StatusReason::Forbidden, message));
             continue;
-        } else if dry_run == DryRun::No {
-            let pods = one
-                .set(call.cluster)
-                .filter(|_| cascade == "foreground")
-                .map(|set| call.cluster.pods_of(set));
-            awaited.extend(pods.into_iter().flatten().map(Ref::Pod).chain([one.target]));
-            remove(
-                call,
-                one,
-                ["orphan", "false"].contains(&cascade),
-                grace,
-                Removal::ByHand,
-            );
         }
-        call.out.say(&match args.value("output") {
-            Some("name") => one.title(),
-            _ => {
-                deleted(
-                    one,
-                    if grace == Some(0) {
-                        "force deleted"
-                    } else {
-                        "deleted"
-                    },
-                ) + dry_run.suffix()
+
+        if dry_run == DryRun::No {
+            if deletion.cascade == Cascade::Foreground
+                && let Some(set) = found.set(call.cluster)
+            {
+                awaited.extend(call.cluster.pods_of(set).into_iter().map(Ref::Pod));
             }
+            awaited.push(found.target);
+            remove(call, found, deletion);
+        }
+        call.out.say(&match args.value(flag::OUTPUT) {
+            Some("name") => found.title(),
+            _ => deletion.message(found) + dry_run.suffix(),
         });
     }
-    if args.not_off("wait") {
-        call.out.watch = Some(Watch::new(
-            args.deadline(call.cluster.now, "0")?,
-            move |cluster, _| {
-                while awaited.pop_if(|target| cluster.is_gone(*target)).is_some() {}
-                if awaited.is_empty() {
-                    Poll::Done
-                } else {
-                    Poll::Pending
-                }
-            },
-        ));
+
+    if !args.off(flag::WAIT) {
+        call.out.watch = Some(until_gone(awaited, args.deadline(call.cluster.now)?));
     }
     Ok(())
 }
 
-pub fn remove(call: &mut Call, found: &Found, orphan: bool, grace: Option<Millis>, why: Removal) {
+pub fn remove(call: &mut Call, found: &Found, deletion: Deletion) {
     call.out.acted = true;
+    // It may have gone with an owner that the same command deleted.
+    if call.cluster.is_gone(found.target) {
+        return;
+    }
+
     match found.target {
-        _ if call.cluster.is_gone(found.target) => {}
-        Ref::Pod(pod) => call.cluster.delete_pod(pod, None, why, grace),
-        Ref::Object(object) => call.cluster.delete(object, orphan),
+        Ref::Pod(pod) => call
+            .cluster
+            .delete_pod(pod, None, Removal::ByHand, deletion.grace),
+        Ref::Object(object) => {
+            let cascade = match deletion.cascade {
+                Cascade::Background | Cascade::Foreground => cluster::Cascade::Delete,
+                Cascade::Orphan => cluster::Cascade::Orphan,
+            };
+            call.cluster.delete_object(object, cascade);
+        }
     }
 }
 
-pub fn deleted(found: &Found, done: &str) -> String {
-    let from = if found.kind.namespaced {
-        format!(" from {} namespace", found.namespace)
-    } else {
-        String::new()
-    };
-    format!("{} \"{}\" {done}{from}", found.kind.qualified(), found.name)
+fn is_protected(found: &Found) -> bool {
+    found.is_derived()
+        || (found.kind.is("Namespace") && PROTECTED_NAMESPACES.contains(&found.name.as_str()))
+}
+
+fn until_gone(mut awaited: Vec<Ref>, deadline: Option<Millis>) -> Watch {
+    Watch::new(deadline, move |cluster, _| {
+        // Looking only at the last keeps each poll short, however many there are.
+        while awaited.pop_if(|target| cluster.is_gone(*target)).is_some() {}
+        Poll::done_if(awaited.is_empty())
+    })
 }

@@ -2,50 +2,64 @@
 
 use super::apply::last_applied;
 use crate::kubectl::args::Args;
-use crate::kubectl::{Call, EditRequest, Outcome};
+use crate::kubectl::shell::quote;
+use crate::kubectl::targets::Found;
+use crate::kubectl::{Call, EditRequest, Error, Outcome, flag};
 use crate::yaml;
-
-const NO_ANNOTATION: &str = "no last-applied-configuration annotation found on resource";
+use serde_json::Value;
 
 pub fn view_last_applied(call: &mut Call, args: &Args) -> Outcome {
-    for found in call.targets(args, false)? {
-        let doc = last_applied(&call.cluster.document(found.target))
-            .ok_or(format!("{NO_ANNOTATION}: {}", found.name))?;
-        (call.toolbox.print)(call, args.value("output").unwrap_or("yaml"), &doc)?;
+    for found in call.targets(args)? {
+        let doc = last_applied_to(call, &found)?;
+        call.print(args.value(flag::OUTPUT).unwrap_or("yaml"), &doc)?;
     }
     Ok(())
 }
 
 pub fn edit(call: &mut Call, args: &Args) -> Outcome {
-    request(call, args, false)
+    if let Some(found) = only_target(call, args)? {
+        call.out.edit = Some(EditRequest {
+            argument: argument(&found),
+            text: yaml::to_text(&call.cluster.document(found.target)),
+            last_applied: false,
+        });
+    }
+    Ok(())
 }
 
 pub fn edit_last_applied(call: &mut Call, args: &Args) -> Outcome {
-    request(call, args, true)
+    if let Some(found) = only_target(call, args)? {
+        call.out.edit = Some(EditRequest {
+            argument: argument(&found),
+            text: yaml::to_text(&last_applied_to(call, &found)?),
+            last_applied: true,
+        });
+    }
+    Ok(())
 }
 
-fn request(call: &mut Call, args: &Args, of_annotation: bool) -> Outcome {
-    let found = match call.targets(args, false)?.as_slice() {
-        [found] => found.clone(),
-        [] => return Ok(()),
-        _ => return Err("edit one object at a time".to_owned()),
-    };
-    let live = call.cluster.document(found.target);
-    let doc = if of_annotation {
-        last_applied(&live).ok_or(format!("{NO_ANNOTATION}: {}", found.name))?
-    } else {
-        live
-    };
-    let scope = if ["", "default"].contains(&&*found.namespace) {
-        String::new()
-    } else {
-        format!(" -n {}", found.namespace)
-    };
-    let argument = crate::kubectl::shell::quote(&found.title()) + &scope;
-    call.out.edit = Some(EditRequest {
-        argument,
-        text: yaml::to_text(&doc),
-        last_applied: of_annotation,
-    });
-    Ok(())
+fn only_target(call: &mut Call, args: &Args) -> Outcome<Option<Found>> {
+    let mut all = call.targets(args)?;
+    if all.len() > 1 {
+        return Err(Error::unsupported("edit one object at a time"));
+    }
+    Ok(all.pop())
+}
+
+fn last_applied_to(call: &Call, found: &Found) -> Outcome<Value> {
+    last_applied(&call.cluster.document(found.target)).ok_or_else(|| {
+        let name = &found.name;
+        Error::Inapplicable(format!(
+            "no last-applied-configuration annotation found on resource: {name}"
+        ))
+    })
+}
+
+/// How a command names the object.
+fn argument(found: &Found) -> String {
+    let title = quote(&found.title());
+    match &*found.namespace {
+        "" | "default" => title,
+        namespace => format!("{title} -n {namespace}"),
+    }
 }

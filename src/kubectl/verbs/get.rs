@@ -1,273 +1,283 @@
 //! The verbs that only read: get, describe and events.
 
-use crate::api::json::{object, plain};
-use crate::api::{Json, Kind};
+use crate::api::json::plain;
+use crate::api::{Json, Kind, Selector};
 use crate::cluster::{Cluster, Ref};
 use crate::kubectl::args::Args;
-use crate::kubectl::print::table::Layout;
-use crate::kubectl::print::{self, events, jsonpath, render, table};
-use crate::kubectl::targets::{self, Found};
-use crate::kubectl::{Call, Outcome, Poll, Watch};
+use crate::kubectl::print::table::{self, Layout, LiveTable};
+use crate::kubectl::print::{describe, events, jsonpath, render};
+use crate::kubectl::targets::{self, Found, bare_types};
+use crate::kubectl::{Call, Error, Outcome, Output, Poll, Watch, flag};
 use crate::model::Fact;
-use serde_json::Value;
-use std::collections::BTreeMap;
-
-pub const FLAGS: &str = "filename,f= selector,l= all-namespaces,A output,o= show-labels label-columns,L= watch,w no-headers \
-    sort-by= field-selector= ignore-not-found template=";
+use serde_json::{Value, json};
+use std::rc::Rc;
 
 pub fn get(call: &mut Call, args: &Args) -> Outcome {
-    if args
-        .words
-        .first()
-        .is_some_and(|word| Kind::named("Event").answers_to(word))
-    {
+    let types = args.words.first().map_or("", String::as_str);
+    if Kind::named("Event").answers_to(types) {
         return events(call, args);
     }
-    let mut found = call.targets(args, true)?;
-    if args
-        .value("sort-by")
-        .or(args.value("field-selector"))
-        .is_some()
-    {
-        found = refine(args, found, &|one| render::object(call.cluster, one))?;
-    }
-    let is_list = args.words.len() == 1 && !args.words[0].contains('/');
-    let several_kinds = args
-        .words
-        .first()
-        .is_some_and(|word| word.contains(',') || word == "all");
-    let layout = Layout::new(
-        args,
-        several_kinds || found.iter().any(|one| one.kind != found[0].kind),
-    );
-    let template = args
-        .value("template")
-        .map(|text| format!("{}={text}", args.value("output").unwrap_or("go-template")));
-    match template
-        .as_deref()
-        .or(args.value("output"))
-        .filter(|format| *format != "wide")
-    {
-        Some(_) if args.on("watch") => {
-            return Err("-w works with the table formats only".to_owned());
+
+    let all = call.targets_or_all(args)?;
+    let all = refine(args, all, &|found| render::object(call.cluster, found))?;
+    let watches = args.on(flag::WATCH);
+    if let Some(format) = document_format(args) {
+        if watches {
+            return Err(Error::unsupported("-w works with the table formats only"));
         }
-        Some("name") => found.iter().for_each(|one| call.out.say(&one.title())),
-        Some(format) => {
-            let mut docs: Vec<Value> = found
-                .iter()
-                .map(|one| render::object(call.cluster, one))
-                .collect();
-            match docs.pop_if(|_| found.len() == 1 && !is_list) {
-                Some(only) => print::formatted(call, format, &only)?,
-                None if is_list || !docs.is_empty() => print::formatted(call, format, &list(docs))?,
-                None => {}
-            }
-        }
-        None if found.is_empty() && is_list && !args.on("watch") => nothing_found(call, args),
-        None => call.out.stdout += &table::tables(call.cluster, &found, &layout),
+        return print_documents(call, args, &all, &format);
     }
-    if args.on("watch") && call.out.exit == 0 {
-        call.out.watch = Some(follow(call, args, &found, is_list, layout)?);
+
+    let asks_for_several = types.contains(',') || types == "all";
+    let has_several = all.iter().any(|found| found.kind != all[0].kind);
+    let layout = Layout {
+        with_kind: asks_for_several || has_several,
+        ..Layout::of(args)
+    };
+    if all.is_empty() && bare_types(args).is_some() && !watches {
+        nothing_found(call, args);
+    }
+    call.out.stdout += &table::tables(call.cluster, &all, &layout);
+
+    if watches && !call.out.has_failed() {
+        let mut follower = Follower::new(call, args, &all, layout)?;
+        let watch = Watch::new(None, move |cluster, out| follower.poll(cluster, out));
+        call.out.watch = Some(watch.eager().endless());
     }
     Ok(())
 }
 
+/// The output format, unless it is a table.
+fn document_format(args: &Args) -> Option<String> {
+    match (args.value(flag::OUTPUT), args.value(flag::TEMPLATE)) {
+        (format, Some(template)) => Some(format!("{}={template}", format.unwrap_or("go-template"))),
+        (None | Some("wide"), None) => None,
+        (Some(format), None) => Some(format.to_owned()),
+    }
+}
+
+fn print_documents(call: &mut Call, args: &Args, all: &[Found], format: &str) -> Outcome {
+    if format == "name" {
+        for found in all {
+            call.out.say(&found.title());
+        }
+        return Ok(());
+    }
+
+    let render = |found| render::object(call.cluster, found);
+    let doc = match (all, bare_types(args)) {
+        ([], None) => return Ok(()),
+        ([only], None) => render(only),
+        _ => list(all.iter().map(render).collect()),
+    };
+    call.print(format, &doc)
+}
+
 fn list(items: Vec<Value>) -> Value {
-    object([
-        ("apiVersion", "v1".into()),
-        ("kind", "List".into()),
-        ("items", items.into()),
-        ("metadata.resourceVersion", "".into()),
-    ])
+    let mut list = json!({"apiVersion": "v1", "kind": "List", "metadata": {"resourceVersion": ""}});
+    // `json!` would copy them.
+    list.put("items", items);
+    list
 }
 
 fn nothing_found(call: &mut Call, args: &Args) {
-    if !args.on("ignore-not-found") {
-        let is_global = args.words.first().is_some_and(|word| {
-            Kind::find(&|kind| kind.answers_to(word) && !kind.namespaced).is_some()
-        });
-        let scope = if args.on("all-namespaces") || is_global {
-            String::new()
-        } else {
-            format!(" in {} namespace.", call.namespace(args))
-        };
-        call.out.warn(&format!("No resources found{scope}"));
+    if args.on(flag::IGNORE_NOT_FOUND) {
+        return;
     }
+
+    let types = args.words.first().map_or("", String::as_str);
+    let is_cluster_scoped =
+        Kind::find(&|kind| kind.answers_to(types) && !kind.namespaced).is_some();
+    call.out.warn(&match call.scope(args) {
+        Some(namespace) if !is_cluster_scoped => {
+            format!("No resources found in {namespace} namespace.")
+        }
+        _ => "No resources found".to_owned(),
+    });
 }
 
 /// Applies `--field-selector` and `--sort-by`.
 fn refine<T>(args: &Args, items: Vec<T>, render: &dyn Fn(&T) -> Value) -> Outcome<Vec<T>> {
+    if !args.has(flag::FIELD_SELECTOR) && !args.has(flag::SORT_BY) {
+        return Ok(items);
+    }
+
     let mut keyed = Vec::new();
     for item in items {
-        let (doc, mut matches) = (render(&item), true);
-        for term in args
-            .value("field-selector")
-            .into_iter()
-            .flat_map(|terms| terms.split(','))
-        {
-            let (path, value) = term.split_once('=').ok_or(format!(
-                "invalid field selector \"{term}\": write path=value"
-            ))?;
-            matches &= (plain(doc.at(path.trim_end_matches('!'))) == value.trim_start_matches('='))
-                != path.ends_with('!');
+        let doc = render(&item);
+        let is_selected = match args.value(flag::FIELD_SELECTOR) {
+            Some(selector) => fields_match(selector, &doc)?,
+            None => true,
+        };
+        let key = match args.value(flag::SORT_BY) {
+            Some(path) => jsonpath::column(path, &doc)?,
+            None => String::new(),
+        };
+        if is_selected {
+            keyed.push((key, item));
         }
-        let key = args
-            .value("sort-by")
-            .map(|path| jsonpath::column(path, &doc))
-            .transpose()?
-            .unwrap_or_default();
-        keyed.extend(matches.then(|| ((key.parse::<i64>().ok(), key), item)));
     }
-    keyed.sort_by(|a, b| a.0.cmp(&b.0));
+
+    // Numbers sort by their value.
+    keyed.sort_by_cached_key(|(key, _)| (key.parse::<i64>().ok(), key.clone()));
     Ok(keyed.into_iter().map(|(_, item)| item).collect())
 }
 
-/// Prints a row again whenever it changes.
-fn follow(
-    call: &mut Call,
-    args: &Args,
-    found: &[Found],
-    is_list: bool,
-    layout: Layout,
-) -> Outcome<Watch> {
-    let kinds = if is_list {
-        call.kinds_called(&args.words[0])?
-    } else {
-        found.iter().map(|one| one.kind.clone()).collect()
-    };
-    let [kind] = <[_; 1]>::try_from(kinds)
-        .map_err(|_| "you may only specify a single resource type to watch")?;
-    let scope = (!args.on("all-namespaces")).then(|| call.namespace(args));
-    let selector = crate::api::Selector::parse(args.value("selector").unwrap_or_default())?;
-    let only = found
-        .first()
-        .filter(|_| !is_list)
-        .map(|one| one.name.clone());
-    let key = |one: &Found| format!("{}/{}", one.namespace, one.name);
-    let mut shown: BTreeMap<String, Vec<String>> = found
-        .iter()
-        .map(|one| (key(one), table::stable_cells(call.cluster, one, &layout)))
-        .collect();
-    let mut widths = table::Widths::of(call.cluster, found, &layout);
-    let mut watch = Watch::new(None, move |cluster, out| {
-        let candidates = match kind.is("Pod") {
-            true => touched_pods(cluster, scope.as_deref(), &selector),
-            false => targets::list(cluster, &kind, scope.as_deref(), &selector),
+/// Each term is `path=value`, `path==value` or `path!=value`.
+fn fields_match(selector: &str, doc: &Value) -> Outcome<bool> {
+    let mut all_match = true;
+    for term in selector.split(',') {
+        let Some((path, value)) = term.split_once('=') else {
+            return Err(Error::Usage(format!(
+                "invalid field selector \"{term}\": write path=value"
+            )));
         };
-        for one in candidates
-            .iter()
-            .filter(|one| only.as_ref().is_none_or(|name| *name == one.name))
-        {
-            let cells = table::stable_cells(cluster, one, &layout);
-            if std::mem::replace(shown.entry(key(one)).or_default(), cells.clone()) != cells {
-                out.stdout += &widths.row(cluster, one, &layout);
+        let is_negated = path.ends_with('!');
+        let is_equal = plain(doc.at(path.trim_end_matches('!'))) == value.trim_start_matches('=');
+        all_match &= is_equal != is_negated;
+    }
+    Ok(all_match)
+}
+
+/// `get -w`: prints a row again whenever it changes.
+#[derive(Clone)]
+struct Follower {
+    kind: Rc<Kind>,
+    namespace: Option<String>,
+    selector: Selector,
+    /// The one object to follow, if the command named it.
+    name: Option<String>,
+    table: LiveTable,
+}
+
+impl Follower {
+    fn new(call: &Call, args: &Args, printed: &[Found], layout: Layout) -> Outcome<Self> {
+        let kinds = match bare_types(args) {
+            Some(types) => call.kinds_called(types)?,
+            None => printed.iter().map(|found| found.kind.clone()).collect(),
+        };
+        let [kind] = kinds.as_slice() else {
+            return Err(Error::usage(
+                "you may only specify a single resource type to watch",
+            ));
+        };
+
+        let named = printed.first().filter(|_| bare_types(args).is_none());
+        Ok(Self {
+            kind: kind.clone(),
+            namespace: call.scope(args),
+            selector: targets::selector(args)?,
+            name: named.map(|found| found.name.clone()),
+            table: LiveTable::new(call.cluster, printed, layout),
+        })
+    }
+
+    fn poll(&mut self, cluster: &Cluster, out: &mut Output) -> Poll {
+        let candidates = if self.kind.is("Pod") {
+            self.touched_pods(cluster)
+        } else {
+            targets::list(
+                cluster,
+                &self.kind,
+                self.namespace.as_deref(),
+                &self.selector,
+            )
+        };
+
+        for found in candidates {
+            if self.name.as_ref().is_none_or(|name| *name == found.name) {
+                out.stdout += &self.table.update(cluster, &found);
             }
         }
         Poll::Pending
-    });
-    watch.endless = true;
-    Ok(watch.eager())
-}
+    }
 
-fn touched_pods(
-    cluster: &Cluster,
-    namespace: Option<&str>,
-    selector: &crate::api::Selector,
-) -> Vec<Found> {
-    let pods = cluster.log.iter().filter_map(|entry| {
-        if let Fact::Pod { pod, .. } = entry.fact {
-            Some(pod)
-        } else {
-            None
+    /// Pods are too many to list at each poll, so only those in the latest facts are looked at.
+    fn touched_pods(&self, cluster: &Cluster) -> Vec<Found> {
+        let mut touched = Vec::new();
+        for entry in &cluster.log {
+            if let Fact::Pod { pod, .. } = entry.fact
+                && self
+                    .namespace
+                    .as_deref()
+                    .is_none_or(|wanted| wanted == &*cluster[pod].namespace)
+                && self.selector.matches(&cluster[pod].all_labels())
+            {
+                touched.push(Found::of(cluster, Ref::Pod(pod)));
+            }
         }
-    });
-    let watched = pods.filter(|pod| {
-        namespace.is_none_or(|n| n == &*cluster[*pod].namespace)
-            && selector.matches(&cluster[*pod].all_labels())
-    });
-    watched
-        .map(|pod| Found::of(cluster, Ref::Pod(pod)))
-        .collect()
+        touched
+    }
 }
 
 pub fn events(call: &mut Call, args: &Args) -> Outcome {
-    if args.on("watch") {
-        return Err("events can't be watched here; the Events panel follows playback".to_owned());
+    if args.on(flag::WATCH) {
+        return Err(Error::unsupported(
+            "events can't be watched here; the Events panel follows playback",
+        ));
     }
-    let mut about = args.clone();
-    about.words = args.value("for").map(str::to_owned).into_iter().collect();
-    let only = if about.words.is_empty() {
-        None
-    } else {
-        Some(
-            call.targets(&about, false)?
-                .pop()
-                .ok_or("nothing to show events for")?
-                .target,
-        )
-    };
-    let (namespace, cluster) = (call.namespace(args), &*call.cluster);
-    let mut all = events::collect(cluster, call.journal, only);
-    all.retain(|event| args.on("all-namespaces") || event.namespace(cluster) == namespace);
-    if args
-        .value("sort-by")
-        .or(args.value("field-selector"))
-        .is_some()
-    {
-        all = refine(args, all, &|event| event.document(cluster))?;
+    let mut about = None;
+    if let Some(object) = args.value(flag::FOR) {
+        let found = call.targets(&args.with_words(&[object.to_owned()]))?.pop();
+        let found = found.ok_or_else(|| Error::inapplicable("nothing to show events for"))?;
+        about = Some(found.target);
     }
-    match args.value("output").filter(|format| *format != "wide") {
-        Some(format) => print::formatted(
-            call,
-            format,
-            &list(all.iter().map(|event| event.document(cluster)).collect()),
-        )?,
-        None if all.is_empty() => nothing_found(call, args),
-        None => call.out.stdout += &events::table(cluster, &all, !args.on("no-headers")),
+
+    let cluster = &*call.cluster;
+    let mut all = events::collect(cluster, call.journal, about);
+    if let Some(namespace) = call.scope(args) {
+        all.retain(|event| event.namespace(cluster) == namespace);
+    }
+    let all = refine(args, all, &|event| event.document(cluster))?;
+
+    match args.value(flag::OUTPUT) {
+        None | Some("wide") if all.is_empty() => nothing_found(call, args),
+        None | Some("wide") => call.out.stdout += &table::events(cluster, &all, &Layout::of(args)),
+        Some(format) => {
+            let docs = all.iter().map(|event| event.document(cluster)).collect();
+            call.print(format, &list(docs))?;
+        }
     }
     Ok(())
 }
 
 pub fn describe(call: &mut Call, args: &Args) -> Outcome {
-    // kubectl takes the start of a name too.
-    let mut by_type = args.clone();
-    let prefix = by_type
-        .words
-        .pop_if(|_| args.words.len() == 2 && !args.words[0].contains('/'));
-    let mut found = call.targets(&by_type, true)?;
-    if let Some(prefix) = &prefix {
-        let is_exact = found.iter().any(|one| one.name == *prefix);
-        found.retain(|one| {
-            if is_exact {
-                one.name == *prefix
-            } else {
-                one.name.starts_with(prefix)
-            }
-        });
-        if found.is_empty() {
-            return call.targets(args, true).map(drop);
-        }
-    }
-    if found.is_empty() && call.out.exit == 0 {
+    let all = described(call, args)?;
+    if all.is_empty() && !call.out.has_failed() {
         nothing_found(call, args);
     }
-    let mut events = events::ByObject::new(
-        call.cluster,
-        call.journal,
-        if let [one] = &found[..] {
-            Some(one.target)
-        } else {
-            None
-        },
-    );
-    let mut describe = |one: &Found| {
-        let events = args.not_off("show-events").then(|| events.take(one.target));
-        print::describe::object(call.cluster, one, events.as_deref())
+
+    let only = match all.as_slice() {
+        [only] => Some(only.target),
+        _ => None,
     };
-    call.out.stdout += &found
-        .iter()
-        .map(&mut describe)
-        .collect::<Vec<_>>()
-        .join("\n\n");
+    let mut recorder = events::Recorder::replay(call.cluster, call.journal, only);
+    let mut sheets = Vec::new();
+    for found in &all {
+        let events = (!args.off(flag::SHOW_EVENTS)).then(|| recorder.take(found.target));
+        sheets.push(describe::object(call.cluster, found, events.as_deref()));
+    }
+    call.out.stdout += &sheets.join("\n\n");
     Ok(())
+}
+
+/// In `describe TYPE NAME`, the start of a name will do.
+fn described(call: &mut Call, args: &Args) -> Outcome<Vec<Found>> {
+    let prefix = match args.words.as_slice() {
+        [types, prefix] if !types.contains('/') => prefix,
+        _ => return call.targets_or_all(args),
+    };
+
+    let mut all = call.targets_or_all(&args.with_words(&args.words[..1]))?;
+    if all.iter().any(|found| found.name == *prefix) {
+        all.retain(|found| found.name == *prefix);
+    } else {
+        all.retain(|found| found.name.starts_with(prefix));
+    }
+
+    if all.is_empty() {
+        // Asking by name reports what is missing.
+        return call.targets(args);
+    }
+    Ok(all)
 }

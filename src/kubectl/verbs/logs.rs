@@ -1,167 +1,251 @@
 //! `kubectl logs`: a short account of a container's simulated life.
 
-use crate::cluster::{Cluster, Phase, Ref};
+use crate::api::{ContainerSpec, Role};
+use crate::cluster::{Cluster, Container, Phase, Pod, Ref};
 use crate::kubectl::args::Args;
-use crate::kubectl::{Call, Outcome, Poll, Watch};
+use crate::kubectl::error::StatusReason;
+use crate::kubectl::targets::Found;
+use crate::kubectl::{Call, Error, Outcome, Output, Poll, Watch, flag};
 use crate::model::{Fault, Millis, PodId, time};
 
 pub fn logs(call: &mut Call, args: &Args) -> Outcome {
-    let mut named = args.clone();
-    let container = named
-        .words
-        .split_off(args.words.len().min(1))
-        .pop()
-        .or(args.value("container").map(str::to_owned));
+    // `logs POD [CONTAINER]`
+    let (object, rest) = args.words.split_at(args.words.len().min(1));
+    let container = rest
+        .last()
+        .map(String::as_str)
+        .or(args.value(flag::CONTAINER));
+
     let mut streams = Vec::new();
-    for found in call.targets(&named.of_type("pods"), false)? {
-        let cluster = &*call.cluster;
-        let mut pods = match (found.target, found.set(cluster)) {
-            (Ref::Pod(pod), _) => vec![pod],
-            (_, Some(set)) => cluster.pods_of(set),
-            _ => return Err(format!("cannot get the logs from {}", found.title())),
-        };
-        if pods.len() > 1 && !args.on("all-pods") {
-            let chosen = pods
-                .iter()
-                .copied()
-                .find(|pod| cluster[*pod].is_ready())
-                .unwrap_or(pods[0]);
-            call.out.warn(&format!(
-                "Found {} pods, using pod/{}",
-                pods.len(),
-                cluster[chosen].name()
-            ));
-            pods = vec![chosen];
-        } else if pods.is_empty() {
-            return Err(format!("{} has no pods", found.title()));
-        }
-        for pod in pods {
-            let spec = &cluster[pod].template.spec;
-            let wanted = container.as_ref().unwrap_or(&spec.app().name);
-            let chosen = (0..spec.containers.len())
-                .filter(|at| args.on("all-containers") || spec.containers[*at].name == *wanted);
-            let before = streams.len();
-            streams.extend(chosen.map(|index| (pod, index, None::<(Millis, usize)>)));
-            if streams.len() == before {
-                return Err(format!(
-                    "container {wanted} is not valid for pod {}",
-                    cluster[pod].name()
-                ));
+    for found in call.targets(&args.with_words(object).of_type("pods"))? {
+        for pod in chosen_pods(call, args, &found)? {
+            for container in chosen_containers(&call.cluster[pod], args, container)? {
+                streams.push(Stream {
+                    pod,
+                    container,
+                    printed: None,
+                });
             }
         }
     }
-    let (args, tail) = (
-        args.clone(),
-        args.number("tail")?
-            .and_then(|lines| usize::try_from(lines).ok()),
-    );
-    let follows = args.on("follow");
-    let mut watch = Watch::new(None, move |cluster, out| {
-        for (pod, index, shown) in &mut streams {
-            let (name, container) = (
-                cluster[*pod].name(),
-                &cluster[*pod].template.spec.containers[*index].name,
-            );
-            let lines = match life(cluster, *pod, *index, args.on("previous")) {
-                Ok(lines) => lines,
-                Err(_) if shown.is_some() => continue,
-                Err(cause) => {
-                    out.fail(&format!(
-                        "Error from server (BadRequest): container \"{container}\" in pod \"{name}\" {cause}"
-                    ));
-                    return Poll::Done;
-                }
-            };
-            let started = lines.first().map_or(0, |(at, _)| *at);
-            let skipped = match shown.replace((started, lines.len())) {
-                Some((earlier, count)) => {
-                    if earlier == started {
-                        count
-                    } else {
-                        0
-                    }
-                }
-                None => lines.len().saturating_sub(tail.unwrap_or(usize::MAX)),
-            };
-            for (at, line) in lines.into_iter().skip(skipped) {
-                let source = if args.on("prefix") || args.on("all-pods") {
-                    format!("[pod/{name}/{container}] ")
-                } else {
-                    String::new()
-                };
-                let stamp = if args.on("timestamps") {
-                    time::rfc3339(at) + " "
-                } else {
-                    String::new()
-                };
-                out.say(&format!("{source}{stamp}[simulated] {line}"));
+
+    let options = Options::of(args)?;
+    let watch = Watch::new(None, move |cluster, out| {
+        for stream in &mut streams {
+            if let Err(error) = stream.print_news(cluster, options, out) {
+                out.report(error);
+                return Poll::Done;
             }
         }
-        if follows && streams.iter().any(|(pod, ..)| !cluster[*pod].gone) {
-            Poll::Pending
-        } else {
-            Poll::Done
-        }
+        Poll::done_if(!options.follows || streams.iter().all(|stream| cluster[stream.pod].gone))
     });
-    watch.endless = true;
-    call.out.watch = Some(watch);
+    call.out.watch = Some(watch.endless());
     Ok(())
 }
 
-fn life(
-    cluster: &Cluster,
-    id: PodId,
-    index: usize,
-    previous: bool,
-) -> Outcome<Vec<(Millis, String)>> {
-    let (pod, now) = (&cluster[id], cluster.now);
-    let (state, spec) = (&pod.containers[index], &pod.template.spec.containers[index]);
-    let behaviour = state.behaviour;
-    let exit = state.last_exit.filter(|_| previous || !state.is_running());
-    let (started, end) = match (state.started, exit) {
-        (_, Some(exit)) => (exit.started, exit.at),
-        _ if previous => return Err("has no previous terminated container".to_owned()),
-        (Some(started), _) => (started, now),
-        (None, _) if matches!(state.phase, Phase::PullFailed { .. }) => {
-            return Err("is waiting to start: trying and failing to pull image".to_owned());
+fn chosen_pods(call: &mut Call, args: &Args, found: &Found) -> Outcome<Vec<PodId>> {
+    let cluster = &*call.cluster;
+    let pods = match (found.target, found.set(cluster)) {
+        (Ref::Pod(pod), _) => vec![pod],
+        (_, Some(set)) => cluster.pods_of(set),
+        _ => {
+            return Err(Error::Inapplicable(format!(
+                "cannot get the logs from {}",
+                found.title()
+            )));
         }
-        (None, _) => return Err(format!("is waiting to start: {}", pod.status(now))),
     };
-    let (booted, turned) = (started + behaviour.boot, started + behaviour.after);
-    let mut lines = vec![(started, format!("starting {}", spec.image))];
-    lines.push(match behaviour.fault {
-        _ if spec.role == crate::api::Role::Init => (booted, "running its set-up task".to_owned()),
-        Fault::NeverReady => (
-            booted,
-            "still waiting for a dependency; not ready".to_owned(),
-        ),
-        _ => (
-            booted,
-            format!("listening after {}", time::spoken(behaviour.boot)),
-        ),
-    });
-    match behaviour.fault {
-        Fault::Unready | Fault::Flapping => lines.push((
-            turned,
-            "lost a dependency; the readiness check fails".to_owned(),
-        )),
-        Fault::Hang => lines.push((turned, "waiting for a lock".to_owned())),
-        _ => {}
+    if pods.is_empty() {
+        return Err(Error::Inapplicable(format!(
+            "{} has no pods",
+            found.title()
+        )));
     }
-    if let (Phase::Stopping { sigterm, .. }, None) = (state.phase, exit) {
-        let reply = if behaviour.fault == Fault::IgnoreSigterm {
-            "ignoring it"
-        } else {
-            "shutting down"
+    if pods.len() == 1 || args.on(flag::ALL_PODS) {
+        return Ok(pods);
+    }
+
+    let ready = pods.iter().copied().find(|pod| cluster[*pod].is_ready());
+    let chosen = ready.unwrap_or(pods[0]);
+    let name = cluster[chosen].name();
+    call.out
+        .warn(&format!("Found {} pods, using pod/{name}", pods.len()));
+    Ok(vec![chosen])
+}
+
+fn chosen_containers(pod: &Pod, args: &Args, name: Option<&str>) -> Outcome<Vec<usize>> {
+    let spec = &pod.template.spec;
+    if args.on(flag::ALL_CONTAINERS) {
+        return Ok((0..spec.containers.len()).collect());
+    }
+
+    let name = name.unwrap_or(&spec.app().name);
+    match spec.containers.iter().position(|one| one.name == name) {
+        Some(index) => Ok(vec![index]),
+        None => Err(Error::Inapplicable(format!(
+            "container {name} is not valid for pod {}",
+            pod.name()
+        ))),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Options {
+    tail: usize,
+    follows: bool,
+    previous: bool,
+    with_prefix: bool,
+    with_timestamps: bool,
+}
+
+impl Options {
+    fn of(args: &Args) -> Outcome<Self> {
+        let tail = args
+            .number(flag::TAIL)?
+            .and_then(|lines| usize::try_from(lines).ok());
+        Ok(Self {
+            tail: tail.unwrap_or(usize::MAX),
+            follows: args.on(flag::FOLLOW),
+            previous: args.on(flag::PREVIOUS),
+            with_prefix: args.on(flag::PREFIX) || args.on(flag::ALL_PODS),
+            with_timestamps: args.on(flag::TIMESTAMPS),
+        })
+    }
+}
+
+/// One container's log.
+#[derive(Clone)]
+struct Stream {
+    pod: PodId,
+    container: usize,
+    printed: Option<Printed>,
+}
+
+/// How much has been printed, and of which run of the container.
+#[derive(Clone, Copy)]
+struct Printed {
+    started: Millis,
+    lines: usize,
+}
+
+struct Line {
+    at: Millis,
+    text: String,
+}
+
+impl Stream {
+    fn print_news(&mut self, cluster: &Cluster, options: Options, out: &mut Output) -> Outcome {
+        let pod = &cluster[self.pod];
+        let state = &pod.containers[self.container];
+        let spec = &pod.template.spec.containers[self.container];
+
+        let Some(lines) = log(state, spec, options, cluster.now) else {
+            if self.printed.is_some() {
+                return Ok(());
+            }
+            let cause = why_no_log(pod, state, options, cluster.now);
+            let message = format!(
+                "container \"{}\" in pod \"{}\" {cause}",
+                spec.name,
+                pod.name()
+            );
+            return Err(Error::server(StatusReason::BadRequest, message));
         };
-        lines.push((sigterm, format!("received SIGTERM; {reply}")));
+
+        let started = lines.first().map_or(0, |line| line.at);
+        let skipped = match self.printed {
+            Some(printed) if printed.started == started => printed.lines,
+            Some(_) => 0,
+            None => lines.len().saturating_sub(options.tail),
+        };
+        self.printed = Some(Printed {
+            started,
+            lines: lines.len(),
+        });
+
+        for Line { at, text } in lines.into_iter().skip(skipped) {
+            let mut prefix = String::new();
+            if options.with_prefix {
+                prefix += &format!("[pod/{}/{}] ", pod.name(), spec.name);
+            }
+            if options.with_timestamps {
+                prefix += &format!("{} ", time::rfc3339(at));
+            }
+            out.say(&format!("{prefix}[simulated] {text}"));
+        }
+        Ok(())
     }
-    lines.extend(exit.map(|exit| {
-        (
-            exit.at,
-            format!("exited with code {} ({})", exit.code, exit.reason()),
-        )
-    }));
-    lines.retain(|(at, _)| *at <= end);
-    Ok(lines)
+}
+
+fn why_no_log(pod: &Pod, state: &Container, options: Options, now: Millis) -> String {
+    if options.previous {
+        "has no previous terminated container".to_owned()
+    } else if let Phase::PullFailed { .. } = state.phase {
+        "is waiting to start: trying and failing to pull image".to_owned()
+    } else {
+        format!("is waiting to start: {}", pod.status(now))
+    }
+}
+
+/// The lines of a container's present run, or else of its last. `None` if there has been no such run.
+fn log(
+    state: &Container,
+    spec: &ContainerSpec,
+    options: Options,
+    now: Millis,
+) -> Option<Vec<Line>> {
+    let exit = state
+        .last_exit
+        .filter(|_| options.previous || !state.is_running());
+    let started = match exit {
+        Some(exit) => exit.started,
+        None if options.previous => return None,
+        None => state.started?,
+    };
+
+    let mut lines = startup_lines(state, spec, started);
+    if let Some(exit) = exit {
+        let text = format!("exited with code {} ({})", exit.code, exit.reason());
+        lines.push(Line { at: exit.at, text });
+    } else if let Phase::Stopping { sigterm, .. } = state.phase {
+        let reply = match state.behaviour.fault {
+            Fault::IgnoreSigterm => "ignoring it",
+            _ => "shutting down",
+        };
+        let text = format!("received SIGTERM; {reply}");
+        lines.push(Line { at: sigterm, text });
+    }
+
+    let end = exit.map_or(now, |exit| exit.at);
+    lines.retain(|line| line.at <= end);
+    Some(lines)
+}
+
+/// What a container prints if nothing stops it.
+fn startup_lines(state: &Container, spec: &ContainerSpec, started: Millis) -> Vec<Line> {
+    let behaviour = state.behaviour;
+    let line = |after: Millis, text: &str| Line {
+        at: started + after,
+        text: text.to_owned(),
+    };
+
+    let once_booted = if spec.role == Role::Init {
+        "running its set-up task"
+    } else if behaviour.fault == Fault::NeverReady {
+        "still waiting for a dependency; not ready"
+    } else {
+        &format!("listening after {}", time::spoken(behaviour.boot))
+    };
+    let mut lines = vec![
+        line(0, &format!("starting {}", spec.image)),
+        line(behaviour.boot, once_booted),
+    ];
+
+    let trouble = match behaviour.fault {
+        Fault::Unready | Fault::Flapping => "lost a dependency; the readiness check fails",
+        Fault::Hang => "waiting for a lock",
+        _ => return lines,
+    };
+    lines.push(line(behaviour.after, trouble));
+    lines
 }
