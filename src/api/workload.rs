@@ -1,9 +1,14 @@
-//! The typed spec of anything that holds a pod template.
+//! The vocabulary that workloads share: their kinds, their strategies, and amounts of pods.
 
-use super::{Json, Kind, Selector};
-use crate::model::{Millis, SECOND};
+use super::Kind;
+use super::json::plain;
 use serde_json::Value;
+use std::fmt;
 
+/// Kubernetes keeps counts in 32 signed bits.
+const LARGEST_COUNT: u32 = i32::MAX as u32;
+
+/// The kinds that hold a pod template. `controllers` says how they differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SetKind {
     Deployment,
@@ -15,19 +20,21 @@ pub enum SetKind {
 
 impl SetKind {
     /// The kinds that people write.
+    pub const WRITTEN: [Self; 4] = [
+        Self::Deployment,
+        Self::ReplicaSet,
+        Self::StatefulSet,
+        Self::DaemonSet,
+    ];
+
+    /// One of [`Self::WRITTEN`], unless it is a custom resource that only has the same name.
     pub fn of(kind: &Kind) -> Option<Self> {
-        Self::named(&kind.name).filter(|_| kind.group == "apps")
+        Self::named(&kind.name).filter(|found| found.group() == kind.group)
     }
 
+    /// One of [`Self::WRITTEN`].
     pub fn named(name: &str) -> Option<Self> {
-        [
-            Self::Deployment,
-            Self::ReplicaSet,
-            Self::StatefulSet,
-            Self::DaemonSet,
-        ]
-        .into_iter()
-        .find(|k| k.name() == name)
+        Self::WRITTEN.into_iter().find(|kind| kind.name() == name)
     }
 
     pub fn name(self) -> &'static str {
@@ -40,15 +47,18 @@ impl SetKind {
         }
     }
 
-    pub fn strategy_path(self) -> &'static str {
-        if self == Self::Deployment {
-            "spec.strategy"
-        } else {
-            "spec.updateStrategy"
+    fn group(self) -> &'static str {
+        match self {
+            Self::Deployment
+            | Self::ReplicaSet
+            | Self::StatefulSet
+            | Self::DaemonSet
+            | Self::ControllerRevision => "apps",
         }
     }
 }
 
+/// A number of pods, or a share of some total.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Amount {
     Pods(u32),
@@ -56,22 +66,20 @@ pub enum Amount {
 }
 
 impl Amount {
+    /// Reads `3` or `25%`.
     pub fn parse(text: &str) -> Option<Self> {
         let number = |digits: &str| {
-            digits
-                .trim()
-                .parse()
-                .ok()
-                .filter(|number| *number <= i32::MAX as u32)
+            let number: u32 = digits.trim().parse().ok()?;
+            (number <= LARGEST_COUNT).then_some(number)
         };
-        text.trim().strip_suffix('%').map_or_else(
-            || number(text).map(Self::Pods),
-            |digits| number(digits).map(Self::Percent),
-        )
+        match text.trim().strip_suffix('%') {
+            Some(digits) => number(digits).map(Self::Percent),
+            None => number(text).map(Self::Pods),
+        }
     }
 
     pub fn read(value: &Value) -> Option<Self> {
-        Self::parse(&super::json::plain(value))
+        Self::parse(&plain(value))
     }
 
     /// Whether it is `0` or `0%`.
@@ -79,34 +87,41 @@ impl Amount {
         matches!(self, Self::Pods(0) | Self::Percent(0))
     }
 
+    /// In pods: 25% of 10 is 3.
     pub fn rounded_up(self, total: u32) -> u32 {
-        self.of(total, 99)
+        self.of(total, |hundredths| hundredths.div_ceil(100))
     }
 
+    /// In pods: 25% of 10 is 2.
     pub fn rounded_down(self, total: u32) -> u32 {
-        self.of(total, 0)
+        self.of(total, |hundredths| hundredths / 100)
     }
 
-    fn of(self, total: u32, bias: u64) -> u32 {
+    fn of(self, total: u32, round: fn(u64) -> u64) -> u32 {
         match self {
             Self::Pods(pods) => pods,
             Self::Percent(percent) => {
-                ((u64::from(percent) * u64::from(total) + bias) / 100).min(i32::MAX as u64) as u32
+                let pods = round(u64::from(percent) * u64::from(total));
+                pods.min(LARGEST_COUNT.into()) as u32
             }
         }
     }
 
+    /// As a manifest holds it.
     pub fn value(self) -> Value {
         match self {
             Self::Pods(pods) => pods.into(),
-            Self::Percent(percent) => format!("{percent}%").into(),
+            Self::Percent(_) => self.to_string().into(),
         }
     }
 }
 
-impl std::fmt::Display for Amount {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str(&super::json::plain(&self.value()))
+impl fmt::Display for Amount {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Pods(pods) => write!(out, "{pods}"),
+            Self::Percent(percent) => write!(out, "{percent}%"),
+        }
     }
 }
 
@@ -134,6 +149,7 @@ impl StrategyType {
     }
 }
 
+/// A strategy with its settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strategy {
     Rolling {
@@ -146,77 +162,6 @@ pub enum Strategy {
     },
     Recreate,
     OnDelete,
-}
-
-// SHIM: use SetKind::strategy_in(doc)
-#[derive(Clone, Debug, PartialEq)]
-pub struct WorkloadSpec {
-    pub selector: Selector,
-    pub strategy: Strategy,
-    pub min_ready: Millis,
-    pub history_limit: u32,
-    pub deadline: Option<Millis>,
-    pub paused: bool,
-    pub parallel: bool,
-    pub first_ordinal: u32,
-}
-
-impl WorkloadSpec {
-    pub fn read(kind: SetKind, doc: &Value) -> Self {
-        let block = doc.at(kind.strategy_path());
-        let amount =
-            |key: &str| Amount::read(block.at("rollingUpdate").at(key)).unwrap_or(Amount::Pods(0));
-        let strategy = match block.text("type") {
-            "Recreate" => Strategy::Recreate,
-            "RollingUpdate" if kind == SetKind::StatefulSet => Strategy::Ordinal {
-                partition: block
-                    .has("rollingUpdate")
-                    .then(|| block.number("rollingUpdate.partition")),
-            },
-            "RollingUpdate" => Strategy::Rolling {
-                surge: amount("maxSurge"),
-                unavailable: amount("maxUnavailable"),
-            },
-            _ => Strategy::OnDelete,
-        };
-        let deadline = doc.number("spec.progressDeadlineSeconds");
-        Self {
-            selector: Selector::read(doc.at("spec.selector")),
-            strategy,
-            min_ready: Millis::from(doc.number("spec.minReadySeconds")) * SECOND,
-            history_limit: doc.number("spec.revisionHistoryLimit"),
-            deadline: (1..i32::MAX as u32)
-                .contains(&deadline)
-                .then_some(Millis::from(deadline) * SECOND),
-            paused: doc.flag("spec.paused"),
-            parallel: doc.text("spec.podManagementPolicy") == "Parallel",
-            first_ordinal: doc.number("spec.ordinals.start"),
-        }
-    }
-}
-
-impl Strategy {
-    /// How many pods may be extra and how many may be missing, out of `desired`.
-    // SHIM: use Set::allowance() or kind.profile().allowance(strategy, desired)
-    pub fn allowance(self, kind: SetKind, desired: u32) -> (u32, u32) {
-        let Self::Rolling { surge, unavailable } = self else {
-            return (0, 0);
-        };
-        let extra = surge.rounded_up(desired);
-        let missing = match kind {
-            SetKind::DaemonSet => unavailable.rounded_up(desired),
-            _ => unavailable.rounded_down(desired),
-        };
-        (
-            extra,
-            if (extra, missing) == (0, 0) {
-                1
-            } else {
-                missing
-            }
-            .min(desired),
-        )
-    }
 }
 
 /// `maxSurge` and `maxUnavailable` in whole pods.

@@ -1,31 +1,31 @@
 //! What can refuse a pod: a missing ServiceAccount, a ResourceQuota, or the playground's own limit.
 
-use super::{Cluster, Naming, Pod, Target};
+use super::tally::Count;
+use super::{Cluster, Naming, Object, Pod, Target};
 use crate::api::{Json, PodSpec, Resources, quantity};
 use crate::model::{Excess, PodId, PodRefusal, RefusalCause, SetId, Unstated, limits};
 
 /// What a namespace's pods hold. Terminating ones count.
 #[derive(Clone, Default)]
 pub struct Usage {
-    pods: i64,
+    pods: u32,
     requests: Resources,
     limits: Resources,
 }
 
 impl Usage {
-    fn add(&mut self, spec: &PodSpec, sign: i64) {
-        self.pods += sign;
-        self.requests.add(&spec.requests, sign);
-        self.limits.add(&spec.limits, sign);
+    fn count(&mut self, spec: &PodSpec, count: Count) {
+        count.apply(&mut self.pods);
+        self.requests.add(&spec.requests, count.sign());
+        self.limits.add(&spec.limits, count.sign());
     }
 
     /// In thousandths, under a quota's name for it. `None` for what is not about pods.
     pub fn of(&self, name: &str) -> Option<i64> {
         match name.split_once('.').unwrap_or(("", name)) {
-            (_, "pods" | "count/pods") => Some(self.pods * 1000),
-            ("requests", resource) | ("", resource @ ("cpu" | "memory"))
-                if resource != "storage" =>
-            {
+            (_, "pods" | "count/pods") => Some(i64::from(self.pods) * 1000),
+            ("requests", "storage") => None,
+            ("requests", resource) | ("", resource @ ("cpu" | "memory")) => {
                 Some(self.requests.amount(resource))
             }
             ("limits", resource) => Some(self.limits.amount(resource)),
@@ -39,32 +39,31 @@ impl Cluster {
         self.usage.get(namespace).cloned().unwrap_or_default()
     }
 
-    pub(super) fn account(&mut self, id: PodId, sign: i32) {
+    pub(super) fn count_usage(&mut self, id: PodId, count: Count) {
         let pod = &self.pods[id.index()];
-        self.usage
-            .entry(pod.namespace.clone())
-            .or_default()
-            .add(&pod.template.spec, sign.into());
-        self.live_pods = self.live_pods.wrapping_add_signed(sign);
-        if sign < 0 {
+        let usage = self.usage.entry(pod.namespace.clone()).or_default();
+        usage.count(&pod.template.spec, count);
+        count.apply(&mut self.live_pods);
+
+        if count == Count::Out {
             self.await_retries();
         }
     }
 
-    pub fn note_refusal(&mut self, set: SetId, refused: bool) {
-        if refused {
-            self.refused.insert(set);
-        } else {
-            self.refused.remove(&set);
-        }
+    /// Notes that a set is retrying a refused pod, so that the run waits for it once there is hope.
+    pub fn note_refusal(&mut self, set: SetId) {
+        self.refused.insert(set);
+    }
+
+    pub fn clear_refusal(&mut self, set: SetId) {
+        self.refused.remove(&set);
     }
 
     /// Something was freed, so the run must see whether the next retries succeed.
     pub(super) fn await_retries(&mut self) {
-        self.refused
-            .iter()
-            .copied()
-            .for_each(|set| self.agenda.await_timer(Target::Set(set)));
+        for set in &self.refused {
+            self.agenda.await_timer(Target::Set(*set));
+        }
     }
 
     pub(super) fn admit_pod(&self, pod: &Pod) -> Result<(), PodRefusal> {
@@ -74,87 +73,108 @@ impl Cluster {
                 cause: RefusalCause::TooManyPods,
             });
         }
+        self.check_account(pod)?;
 
-        let account = &pod.template.spec.service_account;
-        if !account.is_empty()
-            && self
-                .object_named("ServiceAccount", &pod.namespace, account)
-                .is_none()
-        {
-            let is_generated = matches!(pod.naming, Naming::Generated { .. });
-            return Err(PodRefusal {
-                pod: if is_generated {
-                    format!("{}-", pod.stem)
-                } else {
-                    pod.name()
-                },
-                cause: RefusalCause::MissingServiceAccount {
-                    namespace: pod.namespace.to_string(),
-                    account: account.clone(),
-                },
-            });
-        }
-
-        let quotas = self.quotas.iter().map(|quota| &self[*quota]);
-        let mut binding = quotas.filter(|quota| !quota.gone && quota.namespace == pod.namespace);
-        let exceeded =
-            binding.find_map(|quota| self.exceeds(pod, &quota.name, quota.doc.at("spec")));
-        exceeded.map_or(Ok(()), |cause| {
-            Err(PodRefusal {
+        let cause = self
+            .quotas
+            .iter()
+            .map(|quota| &self[*quota])
+            .filter(|quota| !quota.gone && quota.namespace == pod.namespace)
+            .find_map(|quota| self.quota_refusal(pod, quota));
+        match cause {
+            Some(cause) => Err(PodRefusal {
                 pod: pod.name(),
                 cause,
-            })
+            }),
+            None => Ok(()),
+        }
+    }
+
+    fn check_account(&self, pod: &Pod) -> Result<(), PodRefusal> {
+        let account = &pod.template.spec.service_account;
+        if account.is_empty()
+            || self
+                .object_named("ServiceAccount", &pod.namespace, account)
+                .is_some()
+        {
+            return Ok(());
+        }
+
+        // The API server checks this before it generates a name.
+        let name = match pod.naming {
+            Naming::Generated { .. } => format!("{}-", pod.stem),
+            Naming::Exact | Naming::Ordinal(_) => pod.name(),
+        };
+        Err(PodRefusal {
+            pod: name,
+            cause: RefusalCause::MissingServiceAccount {
+                namespace: pod.namespace.to_string(),
+                account: account.clone(),
+            },
         })
     }
 
-    fn exceeds(&self, pod: &Pod, quota: &str, spec: &serde_json::Value) -> Option<RefusalCause> {
-        if spec.has("scopes") || spec.has("scopeSelector") {
+    fn quota_refusal(&self, pod: &Pod, quota: &Object) -> Option<RefusalCause> {
+        // Scoped quotas are not simulated.
+        if quota.doc.has("spec.scopes") || quota.doc.has("spec.scopeSelector") {
             return None;
         }
+
         let usage = self.usage_in(&pod.namespace);
         let mut asked = Usage::default();
-        asked.add(&pod.template.spec, 1);
+        asked.count(&pod.template.spec, Count::In);
 
         let mut unstated = Vec::new();
         let mut excesses = Vec::new();
-        for (name, limit) in quantity::resources(spec.at("hard")).iter() {
-            let (Some(requested), Some(used)) = (asked.of(name), usage.of(name)) else {
+        for (name, &limit) in quantity::resources(quota.doc.at("spec.hard")).iter() {
+            let Some((requested, used)) = asked.of(name).zip(usage.of(name)) else {
                 continue;
             };
-            let resource = name.rsplit('.').next().unwrap_or_default();
-            let lacking = pod.template.spec.containers.iter().filter(|container| {
-                let given = if name.starts_with("limits.") {
-                    &container.limits
-                } else {
-                    &container.requests
-                };
-                ["cpu", "memory"].contains(&resource) && given.get(resource).is_none()
-            });
-            let containers: Vec<String> = lacking.map(|container| container.name.clone()).collect();
+            let resource = name.clone();
+            let containers = containers_without(&pod.template.spec, name);
             if !containers.is_empty() {
                 unstated.push(Unstated {
-                    resource: name.clone(),
+                    resource,
                     containers,
                 });
-            } else if requested > 0 && used.saturating_add(requested) > *limit {
+            } else if requested > 0 && used.saturating_add(requested) > limit {
                 excesses.push(Excess {
-                    resource: name.clone(),
+                    resource,
                     requested,
                     used,
-                    limit: *limit,
+                    limit,
                 });
             }
         }
 
+        let quota = quota.name.to_string();
         if !unstated.is_empty() {
-            return Some(RefusalCause::QuotaNeedsResources {
-                quota: quota.to_owned(),
-                unstated,
-            });
+            Some(RefusalCause::QuotaNeedsResources { quota, unstated })
+        } else if !excesses.is_empty() {
+            Some(RefusalCause::QuotaExceeded { quota, excesses })
+        } else {
+            None
         }
-        (!excesses.is_empty()).then(|| RefusalCause::QuotaExceeded {
-            quota: quota.to_owned(),
-            excesses,
-        })
     }
+}
+
+/// The containers that don't state what a quota counts. Only CPU and memory must be stated.
+fn containers_without(spec: &PodSpec, counted: &str) -> Vec<String> {
+    let resource = counted.rsplit('.').next().unwrap_or_default();
+    if !["cpu", "memory"].contains(&resource) {
+        return Vec::new();
+    }
+
+    let mut names = Vec::new();
+    for container in &spec.containers {
+        let stated = if counted.starts_with("limits.") {
+            &container.limits
+        } else {
+            &container.requests
+        };
+        if stated.get(resource).is_none() {
+            names.push(container.name.clone());
+        }
+    }
+    names
 }

@@ -4,6 +4,7 @@ use crate::model::{Millis, NodeId, PodId, SetId};
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
+/// Whose timer it is. At one instant they fire in this order, so pods come before controllers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Target {
     Node(NodeId),
@@ -27,92 +28,104 @@ impl Wake {
 
 #[derive(Clone, Default)]
 pub struct Agenda {
-    /// Holds stale entries too; `wakes` has the truth. Ties go by target, so pods come before controllers.
+    /// Holds stale entries too; `timers` has the truth.
     heap: BinaryHeap<Reverse<(Millis, Target)>>,
-    wakes: [Vec<Option<Wake>>; 4],
-    awaited: u32,
+    timers: Timers,
+    awaited_timers: u32,
     queue: VecDeque<SetId>,
-    queued: Vec<bool>,
+    /// By set.
+    is_queued: Vec<bool>,
+}
+
+#[derive(Clone, Default)]
+struct Timers {
+    nodes: Vec<Option<Wake>>,
+    pods: Vec<Option<Wake>>,
+    sets: Vec<Option<Wake>>,
+    autoscalers: Vec<Option<Wake>>,
+}
+
+impl Timers {
+    fn of(&mut self, target: Target) -> &mut Option<Wake> {
+        match target {
+            Target::Node(id) => grown(&mut self.nodes, id.index()),
+            Target::Pod(id) => grown(&mut self.pods, id.index()),
+            Target::Set(id) => grown(&mut self.sets, id.index()),
+            Target::Autoscaler(index) => grown(&mut self.autoscalers, index as usize),
+        }
+    }
 }
 
 impl Agenda {
-    fn slot(&mut self, target: Target) -> &mut Option<Wake> {
-        let (table, index) = match target {
-            Target::Node(id) => (0, id.index()),
-            Target::Pod(id) => (1, id.index()),
-            Target::Set(id) => (2, id.index()),
-            Target::Autoscaler(index) => (3, index as usize),
-        };
-        grown(&mut self.wakes[table], index)
-    }
-
     /// Replaces the target's timer.
     pub fn set(&mut self, target: Target, wake: Option<Wake>) {
-        let old = std::mem::replace(self.slot(target), wake);
-        self.awaited += u32::from(wake.is_some_and(|wake| wake.awaited));
-        self.awaited -= u32::from(old.is_some_and(|wake| wake.awaited));
-        if let Some(Wake { at, .. }) = wake.filter(|wake| old.is_none_or(|old| old.at != wake.at)) {
-            self.heap.push(Reverse((at, target)));
+        let old = std::mem::replace(self.timers.of(target), wake);
+        self.awaited_timers += u32::from(wake.is_some_and(|wake| wake.awaited));
+        self.awaited_timers -= u32::from(old.is_some_and(|old| old.awaited));
+
+        if let Some(wake) = wake
+            && old.is_none_or(|old| old.at != wake.at)
+        {
+            self.heap.push(Reverse((wake.at, target)));
         }
     }
 
     /// As upstream's work queues do it: of two timers for one object, the earlier wins.
     pub fn wake_by(&mut self, target: Target, wake: Wake) {
-        self.no_later_than(target, wake.at, wake.awaited);
-    }
-
-    // SHIM: use wake_by(target, Wake::awaited(at))
-    pub fn no_later_than(&mut self, target: Target, at: Millis, awaited: bool) {
-        let old = self.slot(target).unwrap_or(Wake { at, awaited });
-        self.set(
-            target,
-            Some(Wake {
-                at: at.min(old.at),
-                awaited: awaited || old.awaited,
-            }),
-        );
+        let old = self.timers.of(target).unwrap_or(wake);
+        let merged = Wake {
+            at: wake.at.min(old.at),
+            awaited: wake.awaited || old.awaited,
+        };
+        self.set(target, Some(merged));
     }
 
     /// Keeps the run going until the target's timer, if it has one, fires.
     pub fn await_timer(&mut self, target: Target) {
-        let wake = self.slot(target).map(|wake| Wake {
-            awaited: true,
-            ..wake
-        });
+        let wake = self.timers.of(target).map(|wake| Wake::awaited(wake.at));
         self.set(target, wake);
     }
 
+    /// Whether any timer keeps the run going.
     pub fn is_awaiting(&self) -> bool {
-        self.awaited > 0
+        self.awaited_timers > 0
     }
 
+    /// When the next timer fires, awaited or not.
     pub fn next_time(&mut self) -> Option<Millis> {
         loop {
             let Reverse((at, target)) = *self.heap.peek()?;
-            if self.slot(target).is_some_and(|wake| wake.at == at) {
+            if self.timers.of(target).is_some_and(|wake| wake.at == at) {
                 return Some(at);
             }
             self.heap.pop();
         }
     }
 
+    /// Clears one timer that has run out, and gives its target.
     pub fn take_due(&mut self, now: Millis) -> Option<Target> {
-        self.next_time().filter(|at| *at <= now)?;
+        if self.next_time()? > now {
+            return None;
+        }
+
         let Reverse((_, target)) = self.heap.pop()?;
         self.set(target, None);
         Some(target)
     }
 
+    /// Queues a set for a sync. One that is already queued keeps its place.
     pub fn enqueue(&mut self, set: SetId) {
-        if !std::mem::replace(grown(&mut self.queued, set.index()), true) {
+        let is_queued = grown(&mut self.is_queued, set.index());
+        if !*is_queued {
+            *is_queued = true;
             self.queue.push_back(set);
         }
     }
 
     pub fn dequeue(&mut self) -> Option<SetId> {
-        self.queue
-            .pop_front()
-            .inspect(|set| self.queued[set.index()] = false)
+        let set = self.queue.pop_front()?;
+        self.is_queued[set.index()] = false;
+        Some(set)
     }
 }
 

@@ -1,8 +1,7 @@
 //! Deleting objects, and the garbage collection that follows.
 
-use super::{Cluster, Row, Target, object};
-use crate::api::{Json, SetKind};
-use crate::model::{Change, ObjectId, PodId, Removal, SetId};
+use super::{Cluster, Pod, Row, Target, object};
+use crate::model::{Change, Millis, NodeId, ObjectId, PodId, Removal, SetId};
 use std::rc::Rc;
 
 /// What becomes of the things that a deleted object owns.
@@ -13,138 +12,108 @@ pub enum Cascade {
 }
 
 impl Cluster {
+    /// Deletes an object for a person, and records that.
     pub fn delete_object(&mut self, id: ObjectId, cascade: Cascade) {
-        self.delete(id, cascade == Cascade::Orphan);
+        let change = match cascade {
+            Cascade::Delete => Change::Deleted,
+            Cascade::Orphan => Change::Orphaned,
+        };
+        self.record_write(id, change, None);
+        self.remove_object(id, cascade);
     }
 
-    // SHIM: use delete_object
-    /// Deletes an object for a person. With `orphan`, what it owns stays.
-    pub fn delete(&mut self, id: ObjectId, orphan: bool) {
-        self.record_write(
-            id,
-            if orphan {
-                Change::Orphaned
-            } else {
-                Change::Deleted
-            },
-            None,
-        );
-        self.discard(id, orphan);
+    /// Deletes an object and what it owns for a controller, which records its own reason.
+    pub fn discard(&mut self, id: ObjectId) {
+        self.remove_object(id, Cascade::Delete);
     }
 
-    pub fn discard(&mut self, id: ObjectId, orphan: bool) {
-        let object = Rc::make_mut(&mut self.objects[id.index()]);
-        if std::mem::replace(&mut object.gone, true) {
+    fn remove_object(&mut self, id: ObjectId, cascade: Cascade) {
+        if self[id].gone {
             return;
         }
+
+        Rc::make_mut(&mut self.objects[id.index()]).gone = true;
         let object = self.objects[id.index()].clone();
-        Rc::make_mut(&mut self.names).remove(&object::key(
-            &object.kind,
-            &object.namespace,
-            &object.name,
-        ));
+        let key = object::key(&object.kind, &object.namespace, &object.name);
+        Rc::make_mut(&mut self.names).remove(&key);
         self.await_retries();
+
         match object.row {
-            Row::Set(set) => self.discard_set(set, orphan),
+            Row::Set(set) => self.remove_set(set, cascade),
             Row::Autoscaler(index) => self.agenda.set(Target::Autoscaler(index), None),
-            Row::Node(node) => {
-                self.update_node(node, &mut |node| node.gone = true);
-                self.delete_pods_where(
-                    &|pod| pod.node == Some(node),
-                    Removal::NodeDeleted,
-                    Some(0),
-                );
-            }
-            Row::None if object.kind.is("Namespace") => {
-                let inside = (0..self.objects.len())
-                    .map(ObjectId::at)
-                    .filter(|id| self[*id].namespace == object.name);
-                inside
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .for_each(|id| self.delete_if_live(id));
-                self.delete_pods_where(
-                    &|pod| pod.namespace == object.name,
-                    Removal::OwnerDeleted,
-                    None,
-                );
-            }
+            Row::Node(node) => self.remove_node(node),
+            Row::None if object.kind.is("Namespace") => self.empty_namespace(&object.name),
             Row::None => {}
         }
     }
 
-    fn delete_if_live(&mut self, id: ObjectId) {
-        if !self[id].gone {
-            self.delete(id, false);
+    fn remove_node(&mut self, id: NodeId) {
+        self.update_node(id, &mut |node| node.gone = true);
+        self.delete_pods_where(|pod| pod.node == Some(id), Removal::NodeDeleted, Some(0));
+    }
+
+    fn empty_namespace(&mut self, namespace: &str) {
+        for id in (0..self.objects.len()).map(ObjectId::at) {
+            if &*self[id].namespace == namespace && !self[id].gone {
+                self.delete_object(id, Cascade::Delete);
+            }
         }
+        self.delete_pods_where(
+            |pod| &*pod.namespace == namespace,
+            Removal::OwnerDeleted,
+            None,
+        );
     }
 
     fn delete_pods_where(
         &mut self,
-        test: &dyn Fn(&super::Pod) -> bool,
+        test: impl Fn(&Pod) -> bool,
         why: Removal,
-        grace: Option<u64>,
+        grace: Option<Millis>,
     ) {
-        for pod in self
+        let pods: Vec<PodId> = self
             .all_pods()
             .filter(|(_, pod)| test(pod))
             .map(|(id, _)| id)
-            .collect::<Vec<_>>()
-        {
+            .collect();
+        for pod in pods {
             self.delete_pod(pod, None, why, grace);
         }
     }
 
-    fn discard_set(&mut self, id: SetId, orphan: bool) {
+    fn remove_set(&mut self, id: SetId, cascade: Cascade) {
         self[id].gone = true;
-        self[id].notes.wait = None;
+        self[id].sync.wait = None;
         self.agenda.set(Target::Set(id), None);
-        self.note_refusal(id, false);
-        self.daemon_sets.retain(|other| *other != id);
-        let doc = self[self[id].object].doc.clone();
-        for pod in self[id].pods.iter().copied().collect::<Vec<PodId>>() {
-            if orphan {
-                self.set_pod_owner(pod, None, None);
-                continue;
+        self.clear_refusal(id);
+        self.node_watchers.retain(|other| *other != id);
+
+        let policy = self[id].policy;
+        let pods: Vec<PodId> = self[id].pods.iter().copied().collect();
+        let versions = self[id].versions.to_vec();
+        match cascade {
+            Cascade::Delete => {
+                for pod in pods {
+                    self.delete_pod(pod, None, Removal::OwnerDeleted, None);
+                    policy.deleted_with_pod(self, id, pod);
+                }
+                for version in versions {
+                    self.discard(self[version].object);
+                }
             }
-            self.delete_pod(pod, None, Removal::OwnerDeleted, None);
-            if doc.text("spec.persistentVolumeClaimRetentionPolicy.whenDeleted") == "Delete" {
-                self.discard_claims(id, pod);
+            Cascade::Orphan => {
+                for pod in pods {
+                    self.set_pod_owner(pod, None, None);
+                }
+                for version in versions {
+                    self.set_version_owner(version, None);
+                    let policy = self[version].policy;
+                    policy.orphaned(self, version);
+                }
             }
         }
-        for version in self[id].versions.clone().iter().copied() {
-            if orphan {
-                self.set_version_owner(version, None);
-                self.invite_deployments(version);
-            } else {
-                self.discard(self[version].object, false);
-            }
-        }
+
         // It keeps its `owner`, so that its terminating pods stay with their workload on the stage.
-        if let Some(owner) = self[id].owner {
-            Rc::make_mut(&mut self[owner].versions).retain(|other| *other != id);
-            self.agenda.enqueue(owner);
-        }
-    }
-
-    /// The names of the claims that a StatefulSet keeps for one of its pods.
-    // SHIM: use controllers::claim_names
-    pub fn claims_of(&self, set: SetId, pod_name: &str) -> Vec<String> {
-        let templates = self[self[set].object].doc.list("spec.volumeClaimTemplates");
-        let of_kind = templates
-            .iter()
-            .filter(|_| self[set].kind == SetKind::StatefulSet);
-        of_kind
-            .map(|claim| format!("{}-{pod_name}", claim.text("metadata.name")))
-            .collect()
-    }
-
-    pub fn discard_claims(&mut self, set: SetId, pod: PodId) {
-        for name in self.claims_of(set, &self[pod].name()) {
-            let kind = crate::api::Kind::named("PersistentVolumeClaim");
-            if let Some(super::Ref::Object(claim)) = self.find(&kind, &self[set].namespace, &name) {
-                self.discard(claim, false);
-            }
-        }
+        self.leave_owner(id);
     }
 }

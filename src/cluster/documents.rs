@@ -1,114 +1,89 @@
 //! The document that a client reads, changes and writes back: an object without its status.
 
-use super::{Cluster, Node, Pod, Ref, Row, Set};
-use crate::api::json::{from_labels, object};
-use crate::api::{Json, SetKind, quantity};
-use serde_json::Value;
+use super::{Cluster, Node, Pod, Ref, Row};
+use crate::api::json::from_labels;
+use crate::api::placement::Taint;
+use crate::api::{Json, quantity};
+use crate::model::Labels;
+use serde_json::{Value, json};
 
+/// The label that tells one ReplicaSet's pods from another's. It plays no part in a template's identity.
 pub const HASH_LABEL: &str = "pod-template-hash";
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 pub const CHANGE_CAUSE: &str = "kubernetes.io/change-cause";
-pub const REVISION: &str = "deployment.kubernetes.io/revision";
-pub(super) const REVISION_HISTORY: &str = "deployment.kubernetes.io/revision-history";
-pub(super) const DESIRED_REPLICAS: &str = "deployment.kubernetes.io/desired-replicas";
-pub(super) const MAX_REPLICAS: &str = "deployment.kubernetes.io/max-replicas";
-
-/// Annotations that neither pass from a Deployment to its ReplicaSet nor come back on an undo.
-// SHIM: use controllers::is_bookkeeping
-pub fn is_bookkeeping(key: &str) -> bool {
-    [
-        LAST_APPLIED,
-        REVISION,
-        REVISION_HISTORY,
-        DESIRED_REPLICAS,
-        MAX_REPLICAS,
-        "deprecated.deployment.rollback.to",
-    ]
-    .contains(&key)
-}
 
 impl Cluster {
+    /// What was last written, with what the cluster has changed since.
     pub fn document(&self, target: Ref) -> Value {
-        match target {
-            Ref::Pod(pod) => pod_document(&self[pod]),
-            Ref::Object(id) => {
-                let mut doc = (*self[id].doc).clone();
-                match self[id].row {
-                    Row::Set(set) => overlay_set(&mut doc, &self[set]),
-                    Row::Node(node) => overlay_node(&mut doc, &self[node]),
-                    _ => {}
-                }
+        let object = match target {
+            Ref::Pod(pod) => return pod_document(&self[pod]),
+            Ref::Object(id) => &self[id],
+        };
+
+        match object.row {
+            Row::Set(id) => {
+                let mut doc = (*object.doc).clone();
+                self[id].policy.overlay(&self[id], &mut doc);
                 doc
             }
+            Row::Node(node) => node_document(&self[node], &object.doc),
+            Row::Autoscaler(_) | Row::None => (*object.doc).clone(),
         }
     }
 }
 
-fn overlay_set(doc: &mut Value, set: &Set) {
-    let mut annotate =
-        |key, number: u32| doc.put_key("metadata.annotations", key, number.to_string());
-    match set.kind {
-        SetKind::Deployment | SetKind::ReplicaSet if set.revision > 0 => {
-            annotate(REVISION, set.revision)
-        }
-        _ => {}
-    }
-    if let Some((desired, most)) = set.sized_for {
-        annotate(DESIRED_REPLICAS, desired);
-        annotate(MAX_REPLICAS, most);
-    }
-    match set.kind {
-        SetKind::ControllerRevision => doc.put("revision", set.revision),
-        SetKind::DaemonSet => {}
-        _ => doc.put("spec.replicas", set.replicas),
-    }
-}
+fn node_document(node: &Node, stored: &Value) -> Value {
+    let mut doc = json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": &*node.name}});
+    put_unless_null(&mut doc, "metadata.labels", from_labels(&node.labels));
+    put_unless_null(
+        &mut doc,
+        "metadata.annotations",
+        stored.at("metadata.annotations").clone(),
+    );
 
-fn overlay_node(doc: &mut Value, node: &Node) {
-    let taints: Vec<Value> = node.taints.iter().map(|(taint, _)| taint.value()).collect();
-    let sizes = node
+    let taints: Vec<Value> = node.taints().map(Taint::value).collect();
+    if !taints.is_empty() {
+        doc.put("spec.taints", taints);
+    }
+    if node.cordoned {
+        doc.put("spec.unschedulable", true);
+    }
+
+    let allocatable: Labels = node
         .allocatable
         .iter()
-        .map(|(name, amount)| (name.clone(), quantity::of(name, *amount)));
-    *doc = object([
-        ("apiVersion", "v1".into()),
-        ("kind", "Node".into()),
-        ("metadata.name", (*node.name).into()),
-        ("metadata.labels", from_labels(&node.labels)),
-        (
-            "metadata.annotations",
-            doc.at("metadata.annotations").clone(),
-        ),
-        (
-            "spec.taints",
-            Some(taints).filter(|taints| !taints.is_empty()).into(),
-        ),
-        ("spec.unschedulable", node.cordoned.then_some(true).into()),
-        ("status.allocatable", from_labels(&sizes.collect())),
-    ]);
+        .map(|(name, amount)| (name.clone(), quantity::of(name, *amount)))
+        .collect();
+    put_unless_null(&mut doc, "status.allocatable", from_labels(&allocatable));
+    doc
 }
 
 fn pod_document(pod: &Pod) -> Value {
-    let inherited = || pod.template.doc.at("metadata.annotations").clone();
-    object([
-        ("apiVersion", "v1".into()),
-        ("kind", "Pod".into()),
-        ("metadata.name", pod.name().into()),
-        ("metadata.namespace", (*pod.namespace).into()),
-        ("metadata.labels", from_labels(&pod.all_labels())),
-        (
-            "metadata.annotations",
-            pod.annotations
-                .as_deref()
-                .map_or_else(inherited, from_labels),
-        ),
-        ("spec", pod.template.doc.at("spec").clone()),
-    ])
+    let annotations = match &pod.annotations {
+        Some(own) => from_labels(own),
+        None => pod.template.doc.at("metadata.annotations").clone(),
+    };
+
+    let mut doc = json!({
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": {"name": pod.name(), "namespace": &*pod.namespace},
+    });
+    put_unless_null(&mut doc, "metadata.labels", from_labels(&pod.all_labels()));
+    put_unless_null(&mut doc, "metadata.annotations", annotations);
+    put_unless_null(&mut doc, "spec", pod.template.doc.at("spec").clone());
+    doc
+}
+
+fn put_unless_null(doc: &mut Value, path: &str, value: Value) {
+    if !value.is_null() {
+        doc.put(path, value);
+    }
 }
 
 /// Whether an annotation repeats its whole object, as kubectl's does and other deploy tools' do.
 pub fn holds_a_copy(key: &str, value: &Value) -> bool {
-    key == LAST_APPLIED
-        || key.ends_with("/original")
-        || value.text("").starts_with('{') && value.text("").contains("\"kind\"")
+    let text = value.text("");
+    let is_manifest = text.starts_with('{') && text.contains("\"kind\"");
+    key == LAST_APPLIED || key.ends_with("/original") || is_manifest
 }

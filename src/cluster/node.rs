@@ -1,9 +1,11 @@
 //! Nodes, and what runs on them.
 
-use super::{Cluster, Pod, Row, Target, Template};
-use crate::api::placement::Taint;
-use crate::api::{Kind, Resources};
-use crate::model::{Labels, Millis, NodeId, ObjectId};
+use super::tally::Count;
+use super::{Cluster, Pod, Row, Target, Template, Wake};
+use crate::api::placement::{Effect, Taint, UNSCHEDULABLE};
+use crate::api::{Json, Kind, Resources, quantity};
+use crate::model::{Labels, Millis, NodeId, ObjectId, Standing};
+use serde_json::Value;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -13,8 +15,7 @@ pub struct Node {
     pub name: Rc<str>,
     pub labels: Rc<Labels>,
     /// Cordoning and failure add theirs here too.
-    // SHIM: use taints(), added_taints(), add_taint(), remove_taints()
-    pub taints: Vec<(Taint, Millis)>,
+    taints: Vec<StoredTaint>,
     pub cordoned: bool,
     /// Without an entry, CPU, memory and pods are unlimited, and any other resource is absent.
     pub allocatable: Rc<Resources>,
@@ -23,6 +24,19 @@ pub struct Node {
     pub residents: Vec<Residents>,
     pub health: NodeHealth,
     pub gone: bool,
+}
+
+#[derive(Clone)]
+struct StoredTaint {
+    taint: Taint,
+    since: Millis,
+}
+
+/// A node's taint, and since when the node has had it.
+#[derive(Clone, Copy)]
+pub struct AddedTaint<'a> {
+    pub taint: &'a Taint,
+    pub since: Millis,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,12 +56,14 @@ pub struct Residents {
     pub labels: Rc<Labels>,
     pub template: Rc<Template>,
     pub pods: u32,
+    /// Those of `pods` that are not terminating.
     pub active: u32,
 }
 
 /// The domains that one label divides the nodes into.
 pub struct Topology {
     pub domains: usize,
+    /// The number of each node's domain. `None` where it lacks the label.
     pub of_node: Vec<Option<u32>>,
 }
 
@@ -57,69 +73,74 @@ impl Residents {
     }
 }
 
-/// A node's taint, and since when the node has had it.
-#[derive(Clone, Copy)]
-pub struct AddedTaint<'a> {
-    pub taint: &'a Taint,
-    pub since: Millis,
-}
-
 impl Node {
+    /// In thousandths. `None` means that there is no limit.
+    pub fn capacity(&self, resource: &str) -> Option<i64> {
+        match self.allocatable.get(resource) {
+            Some(amount) => Some(*amount),
+            None if ["cpu", "memory", "pods", "ephemeral-storage"].contains(&resource) => None,
+            None => Some(0),
+        }
+    }
+
     pub fn taints(&self) -> impl Iterator<Item = &Taint> + Clone {
-        self.taints.iter().map(|(taint, _)| taint)
+        self.taints.iter().map(|stored| &stored.taint)
     }
 
     pub fn added_taints(&self) -> impl Iterator<Item = AddedTaint<'_>> + Clone {
-        self.taints.iter().map(|(taint, since)| AddedTaint {
-            taint,
-            since: *since,
+        self.taints.iter().map(|stored| AddedTaint {
+            taint: &stored.taint,
+            since: stored.since,
         })
     }
 
     pub fn add_taint(&mut self, taint: Taint, now: Millis) {
-        self.taints.push((taint, now));
+        self.taints.push(StoredTaint { taint, since: now });
     }
 
     pub fn remove_taints(&mut self, goes: impl Fn(&Taint) -> bool) {
-        self.taints.retain(|(taint, _)| !goes(taint));
+        self.taints.retain(|stored| !goes(&stored.taint));
     }
 
-    pub fn capacity(&self, resource: &str) -> Option<i64> {
-        let unlimited = ["cpu", "memory", "pods", "ephemeral-storage"].contains(&resource);
-        self.allocatable
-            .get(resource)
-            .copied()
-            .or(if unlimited { None } else { Some(0) })
+    /// A taint that it already had keeps its age.
+    fn replace_taints(&mut self, taints: &[Taint], now: Millis) {
+        let old = std::mem::take(&mut self.taints);
+        for taint in taints {
+            let same = old.iter().find(|stored| stored.taint == *taint);
+            self.add_taint(taint.clone(), same.map_or(now, |stored| stored.since));
+        }
     }
 
-    pub fn has_taint(&self, key: &str, effect: &str) -> bool {
-        self.taints
+    /// Counts a pod in or out, as one with these labels and this standing.
+    pub(super) fn count(
+        &mut self,
+        pod: &Pod,
+        labels: &Rc<Labels>,
+        standing: Standing,
+        count: Count,
+    ) {
+        self.requested
+            .add(&pod.template.spec.requests, count.sign());
+        count.apply(&mut self.pod_count);
+
+        let alike = self
+            .residents
             .iter()
-            .any(|(taint, _)| taint.key == key && taint.effect == effect)
-    }
-
-    /// Counts a pod in, or with a `sign` of -1 out.
-    pub(super) fn host(&mut self, pod: &Pod, labels: &Rc<Labels>, active: bool, sign: i32) {
-        self.requested.add(&pod.template.spec.requests, sign.into());
-        self.pod_count = self.pod_count.wrapping_add_signed(sign);
-        let alike = |group: &Residents| group.is_like(labels, &pod.template);
-        let index = self.residents.iter().position(alike).unwrap_or_else(|| {
-            let (namespace, labels, template) =
-                (pod.namespace.clone(), labels.clone(), pod.template.clone());
+            .position(|group| group.is_like(labels, &pod.template));
+        let index = alike.unwrap_or(self.residents.len());
+        if alike.is_none() {
             self.residents.push(Residents {
-                namespace,
-                labels,
-                template,
+                namespace: pod.namespace.clone(),
+                labels: labels.clone(),
+                template: pod.template.clone(),
                 pods: 0,
                 active: 0,
             });
-            self.residents.len() - 1
-        });
+        }
+
         let group = &mut self.residents[index];
-        group.pods = group.pods.wrapping_add_signed(sign);
-        group.active = group
-            .active
-            .wrapping_add_signed(if active { sign } else { 0 });
+        count.apply(&mut group.pods);
+        count.apply_if(standing != Standing::Terminating, &mut group.active);
         if group.pods == 0 {
             self.residents.swap_remove(index);
         }
@@ -136,11 +157,15 @@ impl Cluster {
     ) -> NodeId {
         let id = NodeId::at(self.nodes.len());
         let object = self.add_object(Kind::named("Node"), "", name, Rc::default(), Row::Node(id));
+        let since = self.now;
         self.nodes.push(Node {
             object,
             name: self[object].name.clone(),
             labels: labels.into(),
-            taints: taints.into_iter().map(|taint| (taint, self.now)).collect(),
+            taints: taints
+                .into_iter()
+                .map(|taint| StoredTaint { taint, since })
+                .collect(),
             cordoned: false,
             allocatable,
             requested: Resources::default(),
@@ -149,28 +174,51 @@ impl Cluster {
             health: NodeHealth::Ready,
             gone: false,
         });
+
         self.node_changed(id);
         id
     }
 
+    /// Changes a node, and wakes all that depends on it.
     pub fn update_node(&mut self, id: NodeId, change: &mut dyn FnMut(&mut Node)) {
         change(&mut self.nodes[id.index()]);
         self.node_changed(id);
-        self.agenda.no_later_than(Target::Node(id), self.now, true);
+        self.agenda
+            .wake_by(Target::Node(id), Wake::awaited(self.now));
+    }
+
+    pub(super) fn write_node(&mut self, id: NodeId, doc: &Value) {
+        let now = self.now;
+        let cordoned = doc.flag("spec.unschedulable");
+
+        // This taint follows `spec.unschedulable`, whatever the document says.
+        let mut taints: Vec<Taint> = doc.list("spec.taints").iter().map(Taint::read).collect();
+        taints.retain(|taint| taint.key != UNSCHEDULABLE);
+        if cordoned {
+            taints.push(Taint::new(UNSCHEDULABLE, Effect::NoSchedule));
+        }
+
+        self.update_node(id, &mut |node| {
+            node.replace_taints(&taints, now);
+            node.labels = Rc::new(doc.labels("metadata.labels"));
+            node.allocatable = Rc::new(quantity::resources(doc.at("status.allocatable")));
+            node.cordoned = cordoned;
+        });
     }
 
     pub fn topology(&self, label: &str) -> Rc<Topology> {
         if let Some(known) = self.topologies.borrow().get(label) {
             return known.clone();
         }
-        let (mut numbers, mut of_node) = (BTreeMap::<&str, u32>::default(), Vec::new());
+
+        let mut numbers: BTreeMap<&str, u32> = BTreeMap::new();
+        let mut of_node = Vec::new();
         for node in &self.nodes {
-            let name = node.labels.value(label).filter(|_| !node.gone);
-            let number =
-                name.map(|name| numbers.get(name).copied().unwrap_or(numbers.len() as u32));
-            numbers.extend(name.zip(number));
-            of_node.push(number);
+            let domain = node.labels.value(label).filter(|_| !node.gone);
+            let unused = numbers.len() as u32;
+            of_node.push(domain.map(|domain| *numbers.entry(domain).or_insert(unused)));
         }
+
         let topology = Rc::new(Topology {
             domains: numbers.len(),
             of_node,
@@ -182,15 +230,11 @@ impl Cluster {
     }
 
     fn node_changed(&mut self, id: NodeId) {
-        self.topologies.take();
+        self.topologies.get_mut().clear();
         self.scheduler_due = true;
-        for set in &self.daemon_sets {
-            self.sets[set.index()]
-                .notes
-                .slots
-                .touched_slots
-                .push(id.index());
-            self.agenda.enqueue(*set);
+        for watcher in self.node_watchers.clone() {
+            let policy = self[watcher].policy;
+            policy.node_changed(self, watcher, id);
         }
     }
 }

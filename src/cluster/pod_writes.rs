@@ -1,66 +1,17 @@
-//! Every change to a pod, and the counters and indexes that follow it.
+//! Every change to a pod. `pod_indexes.rs` follows each one.
 
-use super::agenda::grown;
-use super::{Cluster, Naming, Pod, Tally, Target};
-use crate::api::{SetKind, Strategy};
-use crate::model::{
-    App, Fact, Labels, Look, Millis, NodeId, PodEvent, PodId, PodRefusal, Removal, SetId, Standing,
-    random,
-};
+use super::pod_indexes::Footprint;
+use super::tally::Count;
+use super::{Birth, Cluster, Deletion, Naming, Pod, Target, Wake};
+use crate::model::{Millis, NodeId, PodEvent, PodId, PodRefusal, Removal, SetId, random};
 use std::rc::Rc;
 
-/// What the indexes hold of a pod.
-#[derive(Default, PartialEq)]
-struct Footprint {
-    look: Look,
-    owner: Option<SetId>,
-    node: Option<NodeId>,
-    labels: Option<Rc<Labels>>,
-    available: bool,
-    /// Whatever else ranks it, or shows in its status and so wakes its owner.
-    details: (bool, u32, i32),
-}
-
-impl Footprint {
-    fn of(pod: &Pod) -> Self {
-        if pod.gone {
-            return Self::default();
-        }
-        let details = (pod.has_started(), pod.restarts(), pod.deletion_cost);
-        let labels = Some(pod.labels.clone());
-        Self {
-            look: pod.look(),
-            owner: pod.owner,
-            node: pod.node,
-            labels,
-            available: pod.available,
-            details,
-        }
-    }
-
-    fn is_active(&self) -> bool {
-        matches!(
-            self.look.standing,
-            Standing::Available | Standing::NotAvailable
-        )
-    }
-
-    fn count(&self, tally: &mut Tally, sign: i32) {
-        let counters = match self.is_active() {
-            true => [&mut tally.active, &mut tally.ready, &mut tally.available],
-            false => [
-                &mut tally.terminating,
-                &mut tally.terminating_ready,
-                &mut tally.terminating_available,
-            ],
-        };
-        for (counter, counts) in counters
-            .into_iter()
-            .zip([true, self.look.ready, self.available])
-        {
-            *counter = counter.wrapping_add_signed(if counts { sign } else { 0 });
-        }
-    }
+/// What a controller's new pod is tied to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Seat {
+    Any,
+    Ordinal(u32),
+    Node(NodeId),
 }
 
 impl Cluster {
@@ -69,60 +20,72 @@ impl Cluster {
         &mut self,
         owner: SetId,
         version: SetId,
-        ordinal: Option<u32>,
-        pinned: Option<NodeId>,
+        seat: Seat,
     ) -> Result<PodId, PodRefusal> {
-        let (set, source, workload) = (&self[owner], &self[version], self.workload_of(owner));
-        let (template, labels, serial) = (
-            source.template.clone(),
-            source.pod_labels.clone(),
-            source.pods_created,
-        );
-        let mut pod = Pod::new(
-            set.namespace.clone(),
-            set.name.clone(),
-            template,
-            labels,
-            self.now,
-        );
-        pod.naming = ordinal.map_or(
-            Naming::Generated {
-                seed: set.seed,
-                serial: set.pods_created,
-            },
-            Naming::Ordinal,
-        );
-        (pod.owner, pod.version, pod.workload) = (Some(owner), Some(version), Some(workload));
-        (pod.birth, pod.pinned, pod.replaces) = (
-            Some((version, serial)),
-            pinned,
-            self[workload].notes.vacancies > 0,
-        );
-        for container in &mut pod.containers {
-            container.behaviour = container
-                .behaviour
-                .for_pod(random::mix(source.seed, self.behaviours.seed), serial);
-        }
-        let id = self.add_pod(pod)?;
+        let id = self.add_pod(self.next_pod(owner, version, seat))?;
+
         self[owner].pods_created += 1;
-        self[version].pods_created = serial + 1;
-        self[workload].notes.vacancies -= u32::from(self[id].replaces);
-        self.moved(workload);
+        if version != owner {
+            self[version].pods_created += 1;
+        }
+
+        let workload = self.workload_of(owner);
+        if self[id].replaces {
+            self[workload].sync.vacancies -= 1;
+        }
+        self.note_move(workload);
         self.record_pod(id, PodEvent::Created { by: Some(owner) });
         Ok(id)
     }
 
+    fn next_pod(&self, owner: SetId, version: SetId, seat: Seat) -> Pod {
+        let set = &self[owner];
+        let source = &self[version];
+        let workload = self.workload_of(owner);
+        let serial = source.pods_created;
+
+        let mut pod = Pod::new(
+            set.namespace.clone(),
+            set.name.clone(),
+            source.template.clone(),
+            source.pod_labels.clone(),
+            self.now,
+        );
+        pod.owner = Some(owner);
+        pod.version = Some(version);
+        pod.workload = Some(workload);
+        pod.birth = Some(Birth { version, serial });
+        pod.replaces = self[workload].sync.vacancies > 0;
+        pod.naming = Naming::Generated {
+            seed: set.seed,
+            serial: set.pods_created,
+        };
+        match seat {
+            Seat::Any => {}
+            Seat::Ordinal(ordinal) => pod.naming = Naming::Ordinal(ordinal),
+            Seat::Node(node) => pod.pinned = Some(node),
+        }
+
+        let seed = random::mix(source.seed, self.behaviours.seed);
+        for container in &mut pod.containers {
+            container.behaviour = container.behaviour.for_pod(seed, serial);
+        }
+        pod
+    }
+
     pub(super) fn add_pod(&mut self, pod: Pod) -> Result<PodId, PodRefusal> {
         self.admit_pod(&pod)?;
+
         let id = PodId::at(self.pods.len());
         self.pods.push(Rc::new(pod));
         self.unscheduled.push(id);
         self.scheduler_due = true;
-        self.account(id, 1);
+        self.count_usage(id, Count::In);
         self.reindex(id, &Footprint::default());
         Ok(id)
     }
 
+    /// Changes a pod, and then all that depends on it.
     pub fn update_pod(&mut self, id: PodId, change: &mut dyn FnMut(&mut Pod)) {
         let before = Footprint::of(&self[id]);
         change(Rc::make_mut(&mut self.pods[id.index()]));
@@ -137,19 +100,23 @@ impl Cluster {
         why: Removal,
         grace: Option<Millis>,
     ) {
-        let (pod, now) = (&self[id], self.now);
-        if pod.is_active() {
-            let (deadline, workload) =
-                (now + grace.unwrap_or(pod.template.spec.grace), pod.workload);
-            self.update_pod(id, &mut |pod| pod.deleted = Some((now, deadline)));
+        if self[id].is_active() {
+            let deletion = Deletion {
+                at: self.now,
+                deadline: self.now + grace.unwrap_or(self[id].template.spec.grace),
+            };
+            self.update_pod(id, &mut |pod| pod.deleted = Some(deletion));
             self.record_pod(id, PodEvent::Deleted { by, why });
-            self.agenda.no_later_than(Target::Pod(id), now, true);
-            if let Some(workload) = workload {
-                self[workload].notes.vacancies += 1;
-                self.moved(workload);
+            self.wake_pod(id);
+
+            if let Some(workload) = self[id].workload {
+                self[workload].sync.vacancies += 1;
+                self.note_move(workload);
             }
         }
-        if !self[id].gone && (grace == Some(0) || self[id].node.is_none()) {
+
+        let needs_no_kubelet = grace == Some(0) || self[id].node.is_none();
+        if needs_no_kubelet && !self[id].gone {
             self.remove_pod(id);
         }
     }
@@ -158,18 +125,24 @@ impl Cluster {
     pub fn remove_pod(&mut self, id: PodId) {
         self.update_pod(id, &mut |pod| pod.gone = true);
         self.agenda.set(Target::Pod(id), None);
-        self.account(id, -1);
+        self.count_usage(id, Count::Out);
         self.scheduler_due |= !self.unscheduled.is_empty();
-        let pod = self.pods[id.index()].clone();
+        self.release_volumes(id);
+    }
+
+    fn release_volumes(&mut self, id: PodId) {
+        let pod = &self.pods[id.index()];
+        if pod.template.spec.claims.is_empty() {
+            return;
+        }
+
         for claim in &pod.template.spec.claims {
-            self.mounts
-                .entry(format!("{}/{claim}", pod.namespace))
-                .or_default()
-                .retain(|user| *user != id);
-            for waiting in std::mem::take(&mut self.awaiting_volumes) {
-                self.agenda
-                    .no_later_than(Target::Pod(waiting), self.now, true);
+            if let Some(users) = self.mounts.get_mut(&format!("{}/{claim}", pod.namespace)) {
+                users.retain(|user| *user != id);
             }
+        }
+        for waiting in std::mem::take(&mut self.awaiting_volumes) {
+            self.wake_pod(waiting);
         }
     }
 
@@ -177,158 +150,22 @@ impl Cluster {
     pub fn set_pod_owner(&mut self, id: PodId, owner: Option<SetId>, version: Option<SetId>) {
         let workload = owner.map(|owner| self.workload_of(owner));
         self.update_pod(id, &mut |pod| {
-            (pod.owner, pod.version, pod.workload) = (owner, version, workload)
+            pod.owner = owner;
+            pod.version = version;
+            pod.workload = workload;
         });
+
         // Its minReadySeconds is its owner's.
-        self.agenda.no_later_than(Target::Pod(id), self.now, true);
+        self.wake_pod(id);
     }
 
+    /// How long a pod must be Ready before it is available.
     pub fn min_ready_of(&self, pod: &Pod) -> Millis {
-        pod.owner.map_or(0, |owner| self[owner].spec.min_ready)
+        pod.owner.map_or(0, |owner| self[owner].min_ready)
     }
 
-    pub(super) fn moved(&mut self, workload: SetId) {
-        (self[workload].notes.last_move, self[workload].notes.told) = (self.now, None);
-    }
-
-    fn reindex(&mut self, id: PodId, before: &Footprint) {
-        let after = Footprint::of(&self[id]);
-        if after == *before {
-            return;
-        }
-        if let Some(labels) = after
-            .labels
-            .clone()
-            .filter(|_| before.labels != after.labels)
-        {
-            self.record(Fact::Relabelled { pod: id, labels });
-        }
-        if before.look != after.look {
-            self.record(Fact::Look {
-                pod: id,
-                look: self[id].look(),
-            });
-        }
-        let moved = (before.node, before.is_active()) != (after.node, after.is_active())
-            || before.labels != after.labels;
-        for (print, sign) in [(before, -1), (&after, 1)] {
-            self.count(print, sign);
-            if let (true, Some(node), Some(labels)) = (moved, print.node, &print.labels) {
-                self.nodes[node.index()].host(
-                    &self.pods[id.index()],
-                    labels,
-                    print.is_active(),
-                    sign,
-                );
-            }
-        }
-        if before.owner != after.owner || before.labels != after.labels {
-            self.rehome(id, before, &after);
-        }
-        self.wake_owners(id, before, &after);
-    }
-
-    fn count(&mut self, print: &Footprint, sign: i32) {
-        let Look {
-            workload: Some(workload),
-            version,
-            ..
-        } = print.look
-        else {
-            return;
-        };
-        print.count(&mut self[workload].tally, sign);
-        if let Some(version) = version.filter(|version| *version != workload) {
-            print.count(&mut self[version].tally, sign);
-        }
-        if let Some(node) = print.node.filter(|_| print.is_active()) {
-            let crowd = grown(&mut self[workload].crowd, node.index());
-            *crowd = crowd.wrapping_add_signed(sign);
-        }
-    }
-
-    fn rehome(&mut self, id: PodId, before: &Footprint, after: &Footprint) {
-        match before.owner {
-            Some(owner) => self[owner].pods.remove(&id),
-            None => self.orphans.remove(&id),
-        };
-        match after.owner {
-            Some(owner) => self[owner].pods.insert(id),
-            None if after.labels.is_some() => self.orphans.insert(id),
-            None => return,
-        };
-        let relabelled = before.labels.is_some() && before.labels != after.labels;
-        if relabelled || after.owner.is_none() {
-            self.invite_claims(id, after.owner);
-        }
-    }
-
-    /// Wakes the pod's owner to check it, or every set that might adopt it.
-    fn invite_claims(&mut self, id: PodId, owner: Option<SetId>) {
-        let pod = &self[id];
-        let wants = |set: &super::Set| {
-            set.namespace == pod.namespace && set.spec.selector.matches(&pod.labels)
-        };
-        let sets = self
-            .all_sets()
-            .filter(|(set_id, set)| owner.map_or_else(|| wants(set), |owner| owner == *set_id));
-        for set in sets.map(|(set, _)| set).collect::<Vec<_>>() {
-            self[set].notes.must_claim = true;
-            self.agenda.enqueue(set);
-        }
-    }
-
-    fn wake_owners(&mut self, id: PodId, before: &Footprint, after: &Footprint) {
-        let shown = |print: &Footprint| {
-            (
-                print.owner,
-                print.node,
-                print.is_active(),
-                print.look.ready,
-                print.details,
-                print.labels.is_some(),
-            )
-        };
-        let status_changed = shown(before) != shown(after)
-            || before.look.app != after.look.app && after.look.app == App::Crashed;
-        if !status_changed && before.available == after.available {
-            return;
-        }
-        for owner in [
-            before.owner.filter(|_| before.owner != after.owner),
-            after.owner,
-        ]
-        .into_iter()
-        .flatten()
-        {
-            let set = &mut self.sets[owner.index()];
-            if set.kind != SetKind::ReplicaSet {
-                set.notes.slots.touched_pods.push(id);
-            } else if after.is_active() {
-                set.notes.ranking = None;
-            }
-            // Only a ReplicaSet wakes at the very moment that a pod becomes available; the others set coarser timers.
-            if status_changed || set.kind == SetKind::ReplicaSet {
-                self.agenda.enqueue(owner);
-            }
-            if set.kind == SetKind::DaemonSet
-                && set.spec.min_ready > 0
-                && after.look.ready
-                && !before.look.ready
-            {
-                let awaited = self.pods[id.index()].readiness_losses < 3;
-                self.agenda.no_later_than(
-                    Target::Set(owner),
-                    self.now + set.spec.min_ready + 1000,
-                    awaited,
-                );
-            }
-        }
-        if let (Some(workload), None) = (before.look.workload, &after.labels)
-            && self[workload].spec.strategy == Strategy::Recreate
-            && self[workload].tally.terminating == 0
-        {
-            self.agenda.enqueue(workload);
-        }
+    fn wake_pod(&mut self, id: PodId) {
+        self.agenda
+            .wake_by(Target::Pod(id), Wake::awaited(self.now));
     }
 }

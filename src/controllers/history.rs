@@ -1,98 +1,152 @@
-//! Revision numbers and their clean-up, for all three kinds of workload.
+//! What all kinds with versions share: naming them, numbering them and cleaning them up.
 
-use crate::api::SetKind;
-use crate::cluster::Cluster;
-use crate::controllers::{Layout, Pacing, Profile};
-use crate::model::{Fact, SetId};
+use crate::api::json::from_labels;
+use crate::api::{Json, SetKind};
+use crate::cluster::{Cluster, NewVersion, Origin};
+use crate::model::{Fact, SetId, random};
+use serde_json::{Value, json};
 
-pub(super) static REVISION_PROFILE: Profile = Profile {
-    version_kind: None,
-    version_label: None,
-    scales: false,
-    pauses: false,
-    has_deadline: false,
-    strategies: &[],
-    pacing: Pacing::None,
-    default_strategy: None,
-    unavailable_rounding: crate::controllers::Rounding::Down,
-    layout: Layout::Versions,
-};
-
-/// The version for the workload's template, if it exists. An earlier one that is wanted again becomes the latest.
-pub fn find_newest(cluster: &mut Cluster, workload: SetId) -> Option<SetId> {
-    let version = cluster.newest_version(workload)?;
-    let revision = next_revision(cluster, workload, Some(version));
-    let is_renumbered = cluster[version].revision < revision;
-    if is_renumbered {
-        cluster.renumber(workload, version, revision);
-    }
-    let set = &cluster[workload];
-    if set.kind == SetKind::Deployment && (is_renumbered || set.status.observed != set.generation) {
-        cluster.inherit(workload, version);
-    }
-    cluster[workload].revision = cluster[version].revision;
-    Some(version)
+/// What a version's label holds.
+#[derive(Clone, Copy)]
+pub enum LabelValue {
+    /// `5d8f7c9b4`.
+    Hash,
+    /// `web-5d8f7c9b4`.
+    Name,
 }
 
-pub fn create_newest(cluster: &mut Cluster, workload: SetId) -> SetId {
-    let revision = next_revision(cluster, workload, None);
-    let version = cluster.create_version(workload, revision);
-    cluster.renumber(workload, version, revision);
+/// The version that a workload's template needs, with its name, number and labels.
+pub fn draft(
+    cluster: &Cluster,
+    workload: SetId,
+    kind: SetKind,
+    label: &str,
+    value: LabelValue,
+) -> NewVersion {
+    let set = &cluster[workload];
+    let hash = unused_hash(cluster, workload, kind);
+    let name = format!("{}-{hash}", set.name);
+
+    let mut pod_labels = set.template.labels.clone();
+    let value = match value {
+        LabelValue::Hash => hash,
+        LabelValue::Name => name.clone(),
+    };
+    pod_labels.insert(label.to_owned(), value);
+
+    NewVersion {
+        kind,
+        name,
+        origin: Origin {
+            workload,
+            revision: next_revision(cluster, workload, None),
+        },
+        doc: json!({"metadata": {"labels": from_labels(&pod_labels)}}),
+        pod_labels,
+        selector: set.selector().clone(),
+    }
+}
+
+/// Like upstream's `collisionCount`, this moves on to another hash while the name is taken.
+fn unused_hash(cluster: &Cluster, workload: SetId, kind: SetKind) -> String {
+    let set = &cluster[workload];
+    let mut seed = set.template.name_seed();
+    loop {
+        let hash = random::template_hash(seed);
+        let name = format!("{}-{hash}", set.name);
+        if cluster.set_named(kind, &set.namespace, &name).is_none() {
+            return hash;
+        }
+        seed = seed.wrapping_add(1);
+    }
+}
+
+/// Stores a drafted version as its workload's latest.
+pub fn create(cluster: &mut Cluster, draft: NewVersion) -> SetId {
+    let Origin { workload, revision } = draft.origin;
+    let version = cluster.add_version(draft);
+    copy_annotations(cluster, workload, version);
+    renumber(cluster, workload, version, revision);
     cluster[workload].revision = revision;
     version
 }
 
-pub fn newest(cluster: &mut Cluster, workload: SetId) -> SetId {
-    find_newest(cluster, workload).unwrap_or_else(|| create_newest(cluster, workload))
+/// Copies a workload's annotations, such as its change cause, to a version.
+pub fn copy_annotations(cluster: &mut Cluster, workload: SetId, version: SetId) {
+    let source = cluster[cluster[workload].object].doc.clone();
+    let doc: &mut Value = cluster.doc_mut(cluster[version].object);
+    for (key, value) in source.entries("metadata.annotations") {
+        if !super::is_bookkeeping(key) {
+            doc.put_key("metadata.annotations", key, value.clone());
+        }
+    }
+}
+
+/// Makes a version its workload's latest. An earlier one that is wanted again gets the next number.
+pub fn make_latest(cluster: &mut Cluster, workload: SetId, version: SetId) {
+    let revision = next_revision(cluster, workload, Some(version));
+    if cluster[version].revision < revision {
+        renumber(cluster, workload, version, revision);
+    }
+    cluster[workload].revision = cluster[version].revision;
+}
+
+fn renumber(cluster: &mut Cluster, workload: SetId, version: SetId, revision: u32) {
+    let was = Some(cluster[version].revision).filter(|was| *was > 0);
+    cluster[version].revision = revision;
+    cluster.record(Fact::Revised {
+        workload,
+        version,
+        revision,
+        was,
+    });
 }
 
 fn next_revision(cluster: &Cluster, workload: SetId, newest: Option<SetId>) -> u32 {
-    let old = cluster[workload]
-        .versions
-        .iter()
-        .filter(|version| Some(**version) != newest);
-    1 + old
-        .map(|version| cluster[*version].revision)
-        .max()
-        .unwrap_or(0)
+    let revisions = old_versions(cluster, workload, newest).map(|old| cluster[old].revision);
+    1 + revisions.max().unwrap_or(0)
 }
 
-pub fn prune(cluster: &mut Cluster, workload: SetId, newest: Option<SetId>) {
-    let (set, limit) = (&cluster[workload], cluster[workload].spec.history_limit);
-    if set.versions.len() <= limit as usize + usize::from(newest.is_some()) {
-        return;
-    }
-    let in_use = |version: &SetId| {
-        let old = &cluster[*version];
-        let draining = old.kind == SetKind::ControllerRevision && old.tally.terminating > 0;
-        old.replicas + old.tally.active > 0
-            || draining
-            || set.status.current_version == Some(*version)
-    };
-    let mut old: Vec<SetId> = set
+fn old_versions(
+    cluster: &Cluster,
+    workload: SetId,
+    newest: Option<SetId>,
+) -> impl Iterator<Item = SetId> {
+    let versions = cluster[workload].versions.iter().copied();
+    versions.filter(move |version| Some(*version) != newest)
+}
+
+/// All the old versions, lowest revision first, if there are more of them than `limit`.
+///
+/// The kinds differ in whether a version in use counts toward the limit, and whether another goes
+/// in its place, so each chooses among these for itself.
+pub fn overfull(
+    cluster: &Cluster,
+    workload: SetId,
+    newest: Option<SetId>,
+    limit: u32,
+) -> Option<Vec<SetId>> {
+    let old_count = cluster[workload]
         .versions
-        .iter()
-        .copied()
-        .filter(|version| Some(*version) != newest)
-        .collect();
-    old.sort_by_key(|item| cluster[*item].revision);
-    // The kinds differ in whether a version in use counts toward the limit, and whether another goes in its place.
-    let excess = old.len().saturating_sub(limit as usize);
-    if set.kind == SetKind::Deployment {
-        old.truncate(excess);
+        .len()
+        .saturating_sub(usize::from(newest.is_some()));
+    if old_count <= limit as usize {
+        return None;
     }
-    old.retain(|version| !in_use(version));
-    old.truncate(if set.kind == SetKind::StatefulSet {
-        old.len().saturating_sub(limit as usize)
-    } else {
-        excess
-    });
-    for version in old {
+
+    let mut old: Vec<SetId> = old_versions(cluster, workload, newest).collect();
+    old.sort_by_key(|version| cluster[*version].revision);
+    Some(old)
+}
+
+/// Deletes versions because of `revisionHistoryLimit`.
+pub fn prune(cluster: &mut Cluster, versions: Vec<SetId>, limit: u32) {
+    for version in versions {
         cluster.record(Fact::Pruned {
             version,
             revision: cluster[version].revision,
             limit,
         });
-        cluster.discard(cluster[version].object, false);
+        cluster.discard(cluster[version].object);
     }
 }

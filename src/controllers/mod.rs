@@ -1,73 +1,120 @@
 //! The workload controllers. Each follows the decisions of its namesake in `kubernetes/pkg/controller`.
+//!
+//! Each kind has a folder. Its `mod.rs` holds its [`Profile`], its own state, and three traits:
+//! [`WorkloadRules`] for the API server, [`Policy`] for the store and `Controller` for this layer.
+//! A new kind is a variant of [`SetKind`], such a folder, and an arm in `SetKind::controller`.
 
 pub mod autoscaler;
+mod conditions;
+mod controller_revision;
 mod daemon_set;
 mod deployment;
 pub mod disruption;
 mod history;
+mod manifest;
 mod ownership;
 mod profile;
-mod ranking;
 mod replica_set;
 mod report;
 mod slots;
 mod stateful_set;
 mod view;
 
-// SHIM: use node_fit
-pub use daemon_set::wants_node;
-
-pub use crate::api::admit;
-pub use crate::cluster::{Progress, is_bookkeeping};
+pub use conditions::{ConditionState, Progress};
+pub use daemon_set::{NodeFit, node_fit};
+pub use deployment::is_bookkeeping;
 pub use profile::{Layout, Pacing, Profile, Rounding};
-pub use report::tell_waits as record_waits;
-pub use view::{ConditionState, KindStatus, StatusSnapshot};
+pub use replica_set::REVISION;
+pub use report::record_waits;
+pub use stateful_set::claim_names;
+pub use view::{KindStatus, StatusSnapshot};
 
-// SHIM: use record_waits
-pub use report::tell_waits;
+use crate::api::{self, Kind, Refusal, SetKind, Strategy, WorkloadRules};
+use crate::cluster::{Behaviours, Cluster, Policy, Set};
+use crate::model::{Millis, SECOND, SetId};
+use conditions::Conditions;
+use serde_json::Value;
+use std::rc::Rc;
 
-use crate::api::SetKind;
-use crate::cluster::Cluster;
-use crate::model::SetId;
+/// How long after its last move a run goes on watching a workload that has no deadline of its own.
+pub const PATIENCE: Millis = 600 * SECOND;
 
-pub fn sync(cluster: &mut Cluster, id: SetId) {
-    if cluster[id].gone {
-        return;
+/// One kind of set. Each `id` and `set` is of that kind.
+trait Controller: Policy + WorkloadRules {
+    fn profile(&self) -> &'static Profile;
+
+    /// Adopts what matches its selector and has no owner, and releases what stopped matching.
+    fn claim(&self, cluster: &mut Cluster, id: SetId);
+
+    /// Takes one step toward the spec, and reports where the set stands.
+    fn sync(&self, cluster: &mut Cluster, id: SetId);
+
+    // The rest answer `view.rs`, which says what each means.
+
+    fn kind_status(&self, set: &Set) -> KindStatus;
+
+    fn conditions(&self, _set: &Set) -> Conditions {
+        Conditions::default()
     }
-    if std::mem::take(&mut cluster[id].notes.must_claim) {
-        ownership::claim(cluster, id);
+
+    fn strategy_in(&self, _doc: &Value) -> Option<Strategy> {
+        None
     }
-    match cluster[id].kind {
-        SetKind::Deployment => deployment::sync(cluster, id),
-        SetKind::ReplicaSet => replica_set::sync(cluster, id),
-        SetKind::StatefulSet => stateful_set::sync(cluster, id),
-        SetKind::DaemonSet => daemon_set::sync(cluster, id),
-        SetKind::ControllerRevision => {}
+
+    fn strategy(&self, _set: &Set) -> Option<Strategy> {
+        None
+    }
+
+    fn is_paused(&self, _set: &Set) -> bool {
+        false
+    }
+
+    fn deadline(&self, _set: &Set) -> Option<Millis> {
+        None
+    }
+
+    fn is_ordered(&self, _set: &Set) -> bool {
+        false
+    }
+
+    fn first_ordinal(&self, _set: &Set) -> u32 {
+        0
+    }
+}
+
+impl SetKind {
+    fn controller(self) -> &'static dyn Controller {
+        match self {
+            Self::Deployment => &deployment::Deployment,
+            Self::ReplicaSet => &replica_set::ReplicaSet,
+            Self::StatefulSet => &stateful_set::StatefulSet,
+            Self::DaemonSet => &daemon_set::DaemonSet,
+            Self::ControllerRevision => &controller_revision::ControllerRevision,
+        }
     }
 }
 
 /// An empty cluster in which these controllers run.
-pub fn new_cluster(behaviours: std::rc::Rc<crate::cluster::Behaviours>) -> Cluster {
-    Cluster::new(behaviours)
+pub fn new_cluster(behaviours: Rc<Behaviours>) -> Cluster {
+    Cluster::new(behaviours, |kind| kind.controller())
 }
 
-/// The claims that a StatefulSet keeps for one of its pods. Other kinds have none.
-pub fn claim_names(cluster: &Cluster, set: SetId, pod_name: &str) -> Vec<String> {
-    cluster.claims_of(set, pod_name)
+/// Turns a submitted document into the one to store, or refuses it. `live` is the stored one, for an update.
+pub fn admit(kind: &Kind, submitted: &Value, live: Option<&Value>) -> Result<Value, Refusal> {
+    let rules = SetKind::of(kind).map(|kind| kind.controller() as &dyn WorkloadRules);
+    api::admit_with(rules, kind, submitted, live)
 }
 
-/// What a DaemonSet makes of a node.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct NodeFit {
-    pub should_run: bool,
-    /// Whether a pod that is already there may stay.
-    pub may_stay: bool,
-}
-
-pub fn node_fit(set: &crate::cluster::Set, node: &crate::cluster::Node) -> NodeFit {
-    let (should_run, may_stay) = wants_node(set, node);
-    NodeFit {
-        should_run,
-        may_stay,
+/// Runs a set's controller once.
+pub fn sync(cluster: &mut Cluster, id: SetId) {
+    if cluster[id].gone {
+        return;
     }
+
+    let controller = cluster[id].kind.controller();
+    if cluster[id].sync.must_claim {
+        cluster[id].sync.must_claim = false;
+        controller.claim(cluster, id);
+    }
+    controller.sync(cluster, id);
 }

@@ -2,8 +2,7 @@
 //!
 //! `view.rs` reads the same differences from a running `Set`.
 
-use super::{daemon_set, deployment, history, replica_set, stateful_set};
-use crate::api::{Allowance, Amount, SetKind, Strategy, StrategyType, WorkloadSpec};
+use crate::api::{Allowance, Amount, SetKind, Strategy, StrategyType, defaults};
 use serde_json::Value;
 
 pub struct Profile {
@@ -13,17 +12,32 @@ pub struct Profile {
     pub version_label: Option<&'static str>,
     /// Whether it has `spec.replicas`.
     pub scales: bool,
+    /// Whether it has `spec.paused`.
     pub pauses: bool,
     /// Whether it has `spec.progressDeadlineSeconds`.
     pub has_deadline: bool,
+    /// Where its manifest keeps its strategy.
+    pub strategy_path: Option<&'static str>,
     /// The default first.
     pub strategies: &'static [StrategyType],
-    pub pacing: Pacing,
-    pub layout: Layout,
     /// What a manifest that says nothing gets.
     pub default_strategy: Option<Strategy>,
+    pub pacing: Pacing,
     /// Which way a percentage in `maxUnavailable` goes. One in `maxSurge` always goes up.
     pub unavailable_rounding: Rounding,
+    pub layout: Layout,
+}
+
+/// The settings of a kind's rolling update.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pacing {
+    None,
+    /// `maxSurge` and `maxUnavailable`, together or alone.
+    SurgeAndUnavailable,
+    /// Exactly one of the two must be above 0.
+    SurgeOrUnavailable,
+    /// One pod at a time, down to `partition`.
+    Partition,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,9 +46,36 @@ pub enum Rounding {
     Up,
 }
 
+/// How its pods stand on the stage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    /// A column for each version.
+    Versions,
+    Ordinals,
+    Nodes,
+}
+
+impl SetKind {
+    pub fn profile(self) -> &'static Profile {
+        self.controller().profile()
+    }
+
+    /// Where a manifest keeps its strategy. For a kind without one, the path leads to nothing.
+    pub fn strategy_path(self) -> &'static str {
+        self.profile()
+            .strategy_path
+            .unwrap_or("spec.updateStrategy")
+    }
+
+    /// The strategy in an admitted document of this kind.
+    pub fn strategy_in(self, doc: &Value) -> Option<Strategy> {
+        self.controller().strategy_in(doc)
+    }
+}
+
 impl Profile {
     pub fn default_replicas(&self) -> Option<u32> {
-        self.scales.then_some(1)
+        self.scales.then_some(defaults::REPLICAS)
     }
 
     pub fn default_surge(&self) -> Option<Amount> {
@@ -57,6 +98,7 @@ impl Profile {
         let Strategy::Rolling { surge, unavailable } = strategy else {
             return Allowance::default();
         };
+
         let surge = surge.rounded_up(desired);
         let unavailable = match self.unavailable_rounding {
             Rounding::Down => unavailable.rounded_down(desired),
@@ -83,41 +125,31 @@ impl Pacing {
     }
 }
 
-/// The settings of a kind's rolling update.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Pacing {
-    None,
-    /// `maxSurge` and `maxUnavailable`, together or alone.
-    SurgeAndUnavailable,
-    /// Exactly one of the two must be above 0.
-    SurgeOrUnavailable,
-    /// One pod at a time, down to `partition`.
-    Partition,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Amount::{Percent, Pods};
+    use SetKind::{DaemonSet, Deployment};
 
-/// How its pods stand on the stage.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Layout {
-    /// A column for each version.
-    Versions,
-    Ordinals,
-    Nodes,
-}
-
-impl SetKind {
-    /// The strategy in an admitted document of this kind.
-    pub fn strategy_in(self, doc: &Value) -> Option<Strategy> {
-        self.profile().default_strategy?;
-        Some(WorkloadSpec::read(self, doc).strategy)
-    }
-
-    pub fn profile(self) -> &'static Profile {
-        match self {
-            Self::Deployment => &deployment::PROFILE,
-            Self::ReplicaSet => &replica_set::PROFILE,
-            Self::StatefulSet => &stateful_set::PROFILE,
-            Self::DaemonSet => &daemon_set::PROFILE,
-            Self::ControllerRevision => &history::REVISION_PROFILE,
+    #[test]
+    fn each_kind_rounds_its_allowance_its_own_way() {
+        // Kind, maxSurge, maxUnavailable and replicas; then pods that may be extra, and missing.
+        let cases = [
+            (Deployment, Percent(25), Percent(25), 10, 3, 2),
+            (Deployment, Percent(25), Percent(25), 3, 1, 0),
+            (Deployment, Pods(0), Percent(25), 3, 0, 1),
+            (Deployment, Pods(0), Pods(9), 3, 0, 3),
+            (Deployment, Percent(25), Percent(25), 0, 0, 0),
+            (DaemonSet, Pods(0), Percent(25), 10, 0, 3),
+        ];
+        for (kind, surge, unavailable, desired, extra, missing) in cases {
+            let strategy = Strategy::Rolling { surge, unavailable };
+            let expected = Allowance {
+                surge: extra,
+                unavailable: missing,
+            };
+            let allowance = kind.profile().allowance(strategy, desired);
+            assert_eq!(allowance, expected, "{kind:?} of {desired}, {strategy:?}");
         }
     }
 }

@@ -1,93 +1,108 @@
 //! What every controller records about its own progress, and how it retries a refused pod.
 
-use crate::api::SetKind;
-use crate::cluster::{Cluster, Condition, Target};
+use super::{PATIENCE, conditions};
+use crate::cluster::{Cluster, Target, Wake};
 use crate::model::{Budget, Fact, Millis, PodRefusal, SECOND, SetId, Wait};
+use std::rc::Rc;
+
+const FIRST_RETRY: Millis = 5;
+const LONGEST_RETRY: Millis = 1000 * SECOND;
 
 /// Notes where a workload stands after a sync. Without a wait, it is complete.
 pub fn standing(cluster: &mut Cluster, workload: SetId, budget: Budget, wait: Option<Wait>) {
-    if cluster[workload].notes.budget.replace(budget) != Some(budget) {
+    if cluster[workload].budget() != Some(budget) {
+        cluster[workload].sync.budget = Some(budget);
         cluster.record(Fact::Budget { workload, budget });
     }
+
     let set = &mut cluster[workload];
-    let (revision, was_rolling) = (set.revision, set.notes.rolling);
-    set.notes.wait = wait;
-    if wait.is_none() {
-        (set.notes.rolling, set.notes.vacancies) = (false, 0);
+    let was_rolling = set.is_rolling();
+    set.sync.wait = wait;
+    if wait.is_some() {
+        if was_rolling && cluster.pending_waits.last() != Some(&workload) {
+            cluster.pending_waits.push(workload);
+        }
+        return;
     }
-    if was_rolling && wait.is_none() {
+
+    set.sync.is_rolling = false;
+    set.sync.vacancies = 0;
+    if was_rolling {
+        let revision = set.revision;
         cluster.record(Fact::Completed {
             workload,
             revision,
             replicas: budget.desired,
         });
-    } else if was_rolling && cluster.untold.last() != Some(&workload) {
-        cluster.untold.push(workload);
     }
 }
 
 /// Records the waits that outlast the instant. Gives whether there was any to look at.
-pub fn tell_waits(cluster: &mut Cluster) -> bool {
-    let had_any = !cluster.untold.is_empty();
-    for index in 0..cluster.untold.len() {
-        let workload = cluster.untold[index];
-        let notes = &mut cluster[workload].notes;
-        if let Some(why) = notes
-            .wait
-            .filter(|why| notes.told.replace(*why) != Some(*why))
+pub fn record_waits(cluster: &mut Cluster) -> bool {
+    let pending = std::mem::take(&mut cluster.pending_waits);
+    for &workload in &pending {
+        let sync = &mut cluster[workload].sync;
+        if let Some(why) = sync.wait
+            && sync.recorded_wait != Some(why)
         {
+            sync.recorded_wait = Some(why);
             cluster.record(Fact::Waiting { workload, why });
         }
     }
-    cluster.untold.clear();
-    had_any
+    !pending.is_empty()
 }
 
 /// After a sync: a refusal sets ReplicaFailure and a retry that backs off; success clears both.
 pub fn creation(cluster: &mut Cluster, id: SetId, outcome: Result<(), PodRefusal>) {
-    let (now, written, set) = (cluster.now, cluster.tick, &mut cluster[id]);
-    let Err(refusal) = outcome else {
-        if std::mem::take(&mut set.notes.failed_syncs) > 0 {
-            set.status.failure = None;
-            cluster.note_refusal(id, false);
+    match outcome {
+        Err(refusal) => retry_later(cluster, id, Rc::new(refusal)),
+        Ok(()) if cluster[id].sync.failures > 0 => {
+            cluster[id].sync.failures = 0;
+            cluster[id].status.failure = None;
+            cluster.clear_refusal(id);
         }
-        return;
-    };
-    let retry: Millis = (5 << set.notes.failed_syncs.min(20)).min(1000 * SECOND);
-    set.notes.failed_syncs += 1;
-    let (attempt, refusal) = (set.notes.failed_syncs, std::rc::Rc::new(refusal));
-    set.status.failure.get_or_insert(Condition {
-        state: refusal.clone(),
-        updated: now,
-        transitioned: now,
-        written,
-    });
-    cluster.note_refusal(id, true);
+        Ok(()) => {}
+    }
+}
+
+/// The wait doubles with each failure: 5 ms, 10 ms, 20 ms and so on, up to 1,000 s.
+fn retry_later(cluster: &mut Cluster, id: SetId, refusal: Rc<PodRefusal>) {
+    let failure = conditions::starting_now(cluster, refusal.clone());
+    let set = &mut cluster[id];
+    let factor = Millis::saturating_pow(2, set.sync.failures);
+    let retry = FIRST_RETRY.saturating_mul(factor).min(LONGEST_RETRY);
+    set.sync.failures += 1;
+    set.status.failure.get_or_insert(failure);
+
+    let attempt = set.sync.failures;
+    cluster.note_refusal(id);
     cluster.record(Fact::CreateRefused {
         set: id,
         refusal,
         retry,
         attempt,
     });
-    cluster
-        .agenda
-        .no_later_than(Target::Set(id), now + retry, false);
+
+    let wake = Wake {
+        at: cluster.now + retry,
+        awaited: false,
+    };
+    cluster.agenda.wake_by(Target::Set(id), wake);
 }
 
-/// A StatefulSet or DaemonSet with unavailable pods looks again after a whole minReadySeconds, not the remainder.
-pub fn recheck_availability(cluster: &mut Cluster, id: SetId) {
-    let (set, now) = (&cluster[id], cluster.now);
-    let expected = if set.kind == SetKind::DaemonSet {
-        set.status.ready
-    } else {
-        set.status.replicas
-    };
-    if set.spec.min_ready > 0 && set.status.available != expected {
-        // Pods that are Ready will become available; it is pointless to wait for others, or for ever.
-        let hopeful = set.status.ready > set.status.available
-            && now < set.notes.last_move + 2 * set.spec.min_ready + 600 * SECOND;
-        cluster
-            .agenda
-            .no_later_than(Target::Set(id), now + cluster[id].spec.min_ready, hopeful);
+/// With other than `expected` pods available, looks again after a whole minReadySeconds, not the remainder.
+pub fn recheck_availability(cluster: &mut Cluster, id: SetId, expected: u32) {
+    let set = &cluster[id];
+    let min_ready = set.min_ready();
+    if min_ready == 0 || set.status.available == expected {
+        return;
     }
+
+    // Pods that are Ready will become available; it is pointless to wait for others, or for ever.
+    let gives_up = set.sync.last_move + 2 * min_ready + PATIENCE;
+    let wake = Wake {
+        at: cluster.now + min_ready,
+        awaited: set.status.ready > set.status.available && cluster.now < gives_up,
+    };
+    cluster.agenda.wake_by(Target::Set(id), wake);
 }

@@ -68,8 +68,12 @@ pub fn slider(session: &Session, knob: Knob) -> Option<Slider> {
             .zip(read(Knob::MaxUnavailable))
             .map(|(surge, unavailable)| Strategy::Rolling { surge, unavailable }),
     );
-    let (extra, missing) =
-        strategy.map_or((0, 0), |strategy| strategy.allowance(focus.kind, replicas));
+    let crate::api::Allowance {
+        surge: extra,
+        unavailable: missing,
+    } = strategy
+        .map(|strategy| focus.kind.profile().allowance(strategy, replicas))
+        .unwrap_or_default();
     let rounding = |way: &str, result: u32| match value {
         Some(Amount::Percent(percent)) => {
             let hundredths = u64::from(percent) * u64::from(replicas);
@@ -340,7 +344,7 @@ pub fn actions(session: &Session) -> Vec<(&'static str, String)> {
         ),
     )];
     all.extend(
-        (set.kind == SetKind::Deployment).then(|| match set.spec.paused {
+        (set.kind == SetKind::Deployment).then(|| match set.is_paused() {
             true => (
                 "Resume rollout",
                 format!("kubectl rollout resume {argument}"),

@@ -2,7 +2,8 @@
 
 use super::Session;
 use crate::api::Json;
-use crate::cluster::{CHANGE_CAUSE, Progress, Set};
+use crate::cluster::{CHANGE_CAUSE, Set};
+use crate::controllers::Progress;
 use crate::model::{Fact, Millis, SetId};
 use serde_json::Value;
 
@@ -78,10 +79,10 @@ pub fn canonical(set: &Set) -> String {
 
 /// A class and a word, from what Kubernetes itself reports.
 pub fn badge(set: &Set) -> (&'static str, &'static str) {
-    match set.notes.wait {
+    match set.wait() {
         _ if set.gone => ("", "Deleted"),
-        _ if set.spec.paused => ("info", "Paused"),
-        Some(_) if set.notes.rolling => ("warn", "Rolling out"),
+        _ if set.is_paused() => ("info", "Paused"),
+        Some(_) if set.is_rolling() => ("warn", "Rolling out"),
         _ if set.status.observed < set.generation => ("warn", "Rolling out"),
         Some(_) => ("warn", "Settled"),
         None => ("good", "Settled"),
@@ -90,7 +91,7 @@ pub fn badge(set: &Set) -> (&'static str, &'static str) {
 
 /// The badge, unless something is wrong that it would gloss over.
 pub fn headline(set: &Set) -> (&'static str, &'static str) {
-    let is_overdue = set.status.progress() == Some(Progress::TimedOut);
+    let is_overdue = set.progress() == Some(Progress::TimedOut);
     match badge(set) {
         ("warn", "Settled") if set.tally.available < set.replicas => ("bad", "Short of pods"),
         (_, "Rolling out") if is_overdue => ("bad", "Past its deadline"),
@@ -101,7 +102,7 @@ pub fn headline(set: &Set) -> (&'static str, &'static str) {
 pub fn health(set: &Set) -> (&'static str, &'static str) {
     match badge(set) {
         (_, "Settled") if set.replicas == 0 => ("", "Scaled to zero"),
-        (_, "Settled") if set.notes.wait.is_none() => ("good", "Healthy"),
+        (_, "Settled") if set.wait().is_none() => ("good", "Healthy"),
         (_, "Settled" | "Rolling out") => ("warn", "Progressing"),
         other => other,
     }

@@ -47,9 +47,9 @@ pub fn autoscaler(check: &mut Check) {
 pub fn disruption_budget(check: &mut Check) {
     check.selector("spec.selector");
 
-    let min_available = check.amount("spec.minAvailable", true);
-    let max_unavailable = check.amount("spec.maxUnavailable", true);
-    if min_available.is_some() && max_unavailable.is_some() {
+    check.amount_up_to_all("spec.minAvailable");
+    check.amount_up_to_all("spec.maxUnavailable");
+    if check.doc.has("spec.minAvailable") && check.doc.has("spec.maxUnavailable") {
         check.invalid("spec", "minAvailable and maxUnavailable cannot be both set");
     }
 }

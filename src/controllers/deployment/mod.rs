@@ -1,152 +1,142 @@
-//! Moves replicas between ReplicaSets. It sees their sizes and status, not their pods.
+//! Deployments, which move replicas between ReplicaSets. They see those sets' sizes and status, not their pods.
 //! Upstream: `pkg/controller/deployment`.
 
 mod progress;
 mod recreate;
 mod rolling;
 mod scaling;
+mod spec;
+mod sync;
+mod versions;
 
-use super::history;
-use crate::api::StrategyType;
-use crate::api::{SetKind, Strategy};
-use crate::cluster::{Cluster, Progress, Set};
-use crate::controllers::{Layout, Pacing, Profile};
-use crate::model::{Fact, Resize, SetId};
+pub use versions::is_bookkeeping;
+
+use super::conditions::{Conditions, Progressing};
+use super::{
+    Controller, KindStatus, Layout, Pacing, Profile, Rounding, manifest, ownership, replica_set,
+};
+use crate::api::{Amount, Check, Json, SetKind, Strategy, StrategyType, WorkloadRules};
+use crate::cluster::{Cluster, Condition, HASH_LABEL, Policy, Set};
+use crate::model::{Millis, SetId};
+use serde_json::Value;
+use spec::Spec;
+use std::any::Any;
 use std::rc::Rc;
 
-pub(super) static PROFILE: Profile = Profile {
+const STRATEGY_PATH: &str = "spec.strategy";
+const DEFAULT_STRATEGY: Strategy = Strategy::Rolling {
+    surge: Amount::Percent(25),
+    unavailable: Amount::Percent(25),
+};
+
+static PROFILE: Profile = Profile {
     version_kind: Some(SetKind::ReplicaSet),
-    version_label: Some(crate::cluster::HASH_LABEL),
+    version_label: Some(HASH_LABEL),
     scales: true,
     pauses: true,
     has_deadline: true,
+    strategy_path: Some(STRATEGY_PATH),
     strategies: &[StrategyType::RollingUpdate, StrategyType::Recreate],
+    default_strategy: Some(DEFAULT_STRATEGY),
     pacing: Pacing::SurgeAndUnavailable,
-    default_strategy: Some(crate::api::Strategy::Rolling {
-        surge: crate::api::Amount::Percent(25),
-        unavailable: crate::api::Amount::Percent(25),
-    }),
-    unavailable_rounding: crate::controllers::Rounding::Down,
+    unavailable_rounding: Rounding::Down,
     layout: Layout::Versions,
 };
 
-/// One sync's view of a Deployment.
-struct Rollout<'a> {
-    cluster: &'a mut Cluster,
-    id: SetId,
-    desired: u32,
-    surge: u32,
-    unavailable: u32,
-    new_set: Option<SetId>,
+#[derive(Clone, Default)]
+struct State {
+    spec: Spec,
+    available: Option<Condition<bool>>,
+    progressing: Option<Condition<Progressing>>,
 }
 
-pub fn sync(cluster: &mut Cluster, id: SetId) {
-    let (desired, spec) = (cluster[id].replicas, cluster[id].spec.clone());
-    let (surge, unavailable) = spec.strategy.allowance(SetKind::Deployment, desired);
-    let new_set = history::find_newest(cluster, id);
-    let mut rollout = Rollout {
-        cluster,
-        id,
-        desired,
-        surge,
-        unavailable,
-        new_set,
-    };
-    let before = rollout.deployment().status.clone();
-    rollout.note_pause();
-    if spec.deadline.is_some()
-        && new_set.is_some()
-        && rollout.deployment().status.progressing.is_none()
-    {
-        rollout.set_progress(Progress::Found);
+fn state(set: &Set) -> &State {
+    set.state()
+}
+
+pub struct Deployment;
+
+impl WorkloadRules for Deployment {
+    fn fill_defaults(&self, doc: &mut Value) {
+        manifest::fill_defaults(&PROFILE, doc);
     }
-    if spec.paused || rollout.is_scaling_event() {
-        rollout.scale();
-        if spec.paused {
-            history::prune(rollout.cluster, id, new_set);
-        }
-        rollout.update_counts();
-    } else {
-        let resized = if spec.strategy == Strategy::Recreate {
-            rollout.recreate()
-        } else {
-            rollout.roll()
-        };
-        if !resized && rollout.is_complete() {
-            history::prune(rollout.cluster, id, rollout.new_set);
-        }
-        rollout.update_counts();
-        rollout.update_progress(&before);
-    }
-    rollout.report();
-    if cluster[id].status != before {
-        cluster.agenda.enqueue(id);
+
+    fn validate(&self, check: &mut Check, live: Option<&Value>) {
+        check.workload(SetKind::Deployment);
+        spec::check_strategy(check);
+        spec::check_deadline(check);
+        check.selector_is_unchanged(live);
     }
 }
 
-impl Rollout<'_> {
-    fn deployment(&self) -> &Set {
-        &self.cluster[self.id]
+impl Policy for Deployment {
+    fn new_state(&self) -> Rc<dyn Any> {
+        Rc::new(State::default())
     }
 
-    /// Oldest first.
-    fn sets(&self) -> Rc<Vec<SetId>> {
-        self.deployment().versions.clone()
+    /// Its annotations count too, because they pass to its newest ReplicaSet.
+    fn starts_generation(&self, before: &Value, after: &Value) -> bool {
+        let differs = |path| before.at(path) != after.at(path);
+        differs("spec") || differs("metadata.annotations")
     }
 
-    fn sum(&self, of: impl Fn(&Set) -> u32) -> u32 {
-        self.deployment()
-            .versions
-            .iter()
-            .fold(0, |sum, set| sum.saturating_add(of(&self.cluster[*set])))
+    fn written(&self, cluster: &mut Cluster, id: SetId, doc: &Value) {
+        cluster[id].state_mut::<State>().spec = Spec::read(doc);
     }
 
-    fn requested(&self) -> u32 {
-        self.sum(|set| set.replicas)
+    fn overlay(&self, set: &Set, doc: &mut Value) {
+        doc.put("spec.replicas", set.replicas);
+        replica_set::annotate_revision(set, doc);
     }
 
-    fn floor(&self) -> u32 {
-        self.desired - self.unavailable
-    }
-
-    fn ceiling(&self) -> u32 {
-        self.desired + self.surge
-    }
-
-    fn is_active_old(&self, set: SetId) -> bool {
-        Some(set) != self.new_set && self.cluster[set].replicas > 0
-    }
-
-    /// Sets a ReplicaSet's size, and stamps it with what the Deployment wanted at the time.
-    fn resize(&mut self, id: SetId, to: u32, why: Resize) {
-        let stamp = Some((self.desired, self.ceiling()));
-        let set = &mut self.cluster[id];
-        let (from, revision) = (std::mem::replace(&mut set.replicas, to), set.revision);
-        let restamped = std::mem::replace(&mut set.sized_for, stamp) != stamp;
-        if from != to {
-            set.generation += 1;
-            self.cluster.record(Fact::Resized {
-                set: id,
-                revision,
-                from,
-                to,
-                why,
-            });
-            self.cluster.agenda.enqueue(id);
-        }
-        if from != to || restamped {
-            self.cluster.agenda.enqueue(self.id);
+    /// No ReplicaSet's status shows that the last old pod is gone, and Recreate waits for that.
+    fn pod_removed(&self, cluster: &mut Cluster, id: SetId) {
+        let set = &cluster[id];
+        if set.tally.terminating == 0 && state(set).spec.strategy == Strategy::Recreate {
+            cluster.agenda.enqueue(id);
         }
     }
+}
 
-    fn create_new_set(&mut self) -> SetId {
-        let set = history::create_newest(self.cluster, self.id);
-        self.cluster[set].sized_for = Some((self.desired, self.ceiling()));
-        self.cluster.agenda.enqueue(set);
-        self.new_set = Some(set);
-        if self.deployment().spec.deadline.is_some() {
-            self.set_progress(Progress::Created);
+impl Controller for Deployment {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn claim(&self, cluster: &mut Cluster, id: SetId) {
+        ownership::claim_versions(cluster, id);
+    }
+
+    fn sync(&self, cluster: &mut Cluster, id: SetId) {
+        sync::sync(cluster, id);
+    }
+
+    fn kind_status(&self, _set: &Set) -> KindStatus {
+        KindStatus::Deployment
+    }
+
+    fn conditions(&self, set: &Set) -> Conditions {
+        let state = state(set);
+        Conditions {
+            available: state.available.clone(),
+            replica_failure: set.status.failure.clone(),
+            progressing: state.progressing.clone(),
         }
-        set
+    }
+
+    fn strategy_in(&self, doc: &Value) -> Option<Strategy> {
+        Some(Spec::read(doc).strategy)
+    }
+
+    fn strategy(&self, set: &Set) -> Option<Strategy> {
+        Some(state(set).spec.strategy)
+    }
+
+    fn is_paused(&self, set: &Set) -> bool {
+        state(set).spec.paused
+    }
+
+    fn deadline(&self, set: &Set) -> Option<Millis> {
+        state(set).spec.deadline
     }
 }

@@ -1,24 +1,23 @@
 //! Recreate: every old pod is gone before the first new one is asked for.
 
-use super::Rollout;
+use super::sync::Rollout;
 use crate::model::Resize;
 
 impl Rollout<'_> {
     /// Takes one step, and gives whether the rollout is still on its old ReplicaSets.
-    pub(super) fn recreate(&mut self) -> bool {
-        let active: Vec<_> = self
-            .sets()
-            .iter()
-            .copied()
-            .filter(|set| self.is_active_old(*set))
-            .collect();
-        active
-            .iter()
-            .for_each(|set| self.resize(*set, 0, Resize::RecreateStop));
-        if !active.is_empty() || self.old_pods() > 0 {
+    pub fn recreate(&mut self) -> bool {
+        let mut has_stopped_any = false;
+        for &set in self.sets().iter() {
+            if self.is_active_old(set) {
+                self.resize(set, 0, Resize::RecreateStop);
+                has_stopped_any = true;
+            }
+        }
+        if has_stopped_any || self.old_pods() > 0 {
             return true;
         }
-        let new_set = self.new_set.unwrap_or_else(|| self.create_new_set());
+
+        let new_set = self.find_or_create_new_set();
         if self.cluster[new_set].replicas != self.desired {
             let why = if self.sets().len() == 1 {
                 Resize::Alone
@@ -31,10 +30,8 @@ impl Rollout<'_> {
     }
 
     /// Terminating ones included: the only place where a Deployment looks at pods.
-    pub(super) fn old_pods(&self) -> u32 {
-        let new = self
-            .new_set
-            .map_or(0, |set| self.cluster[set].pods.len() as u32);
-        self.sum(|set| set.pods.len() as u32) - new
+    pub fn old_pods(&self) -> u32 {
+        let new_pods = self.new_set.map_or(0, |set| self.cluster[set].pods.len());
+        self.sum(|set| set.pods.len() as u32) - new_pods as u32
     }
 }

@@ -147,10 +147,11 @@ impl Teller<'_> {
     /// `Revision 2`, with its workload's name when several share the stage.
     fn revision(&self, version: SetId, revision: u32) -> String {
         match self.cluster[version]
-            .origin
+            .made_by()
+            .map(|origin| origin.workload)
             .filter(|_| self.story.stage.len() > 1)
         {
-            Some((workload, _)) => {
+            Some(workload) => {
                 format!("Revision {revision} of {}", self.cluster[workload].name)
             }
             None => format!("Revision {revision}"),

@@ -16,7 +16,7 @@ impl Teller<'_> {
             verbs.split_once('|').unwrap_or((verbs, verbs)),
             &self.cluster[id],
         );
-        if self.pods > 1 && pod.birth.is_none() {
+        if self.pods > 1 && pod.made_from().is_none() {
             format!("{} {many}", count(self.pods, "pod"))
         } else if self.pods > 1 {
             format!(
@@ -268,7 +268,7 @@ impl Teller<'_> {
             sentence.detail
         };
         Sentence {
-            version: pod.birth.map(|(version, _)| version),
+            version: pod.made_from().map(|birth| birth.version),
             detail,
             ..sentence
         }
