@@ -11,7 +11,7 @@ pub fn spoken(time: Millis) -> String {
     match seconds {
         0..120 if tenths > 0 => format!("{seconds}.{tenths} s"),
         0..120 => format!("{seconds} s"),
-        120..7200 if seconds % 60 == 0 => format!("{} min", seconds / 60),
+        120..7200 if seconds.is_multiple_of(60) => format!("{} min", seconds / 60),
         120..7200 => format!("{} min {} s", seconds / 60, seconds % 60),
         _ => format!("{} h {} min", seconds / 3600, seconds % 3600 / 60),
     }

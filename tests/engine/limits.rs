@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use rollout::scenario::import::Bundle;
-use rollout::scenario::{Link, Scenario};
+use rollout::scenario::{Link, PrivateValues, Scenario};
 use rollout::yaml;
 
 #[test]
@@ -44,7 +44,10 @@ fn endless_activity_is_cut_off_by_name() {
         .new_version("fault: flapping, afterSeconds: 3")
         .script("kubectl apply -f web.yaml\nsleep 500000")
         .story();
-    assert_has(story.run().cut.as_ref().unwrap(), &["1,000,000"]);
+    assert_has(
+        &story.run().cut_by.as_ref().unwrap().to_string(),
+        &["1,000,000"],
+    );
 }
 
 #[test]
@@ -124,7 +127,7 @@ fn use_in_every_way(scenario: &Scenario) {
         story.sentence(step);
     }
     story.analysis.summaries();
-    scenario.to_shell(false);
+    scenario.shell_script(PrivateValues::Kept);
     scenario.shareable(&[]);
 
     if let Some(focus) = &story.focus {

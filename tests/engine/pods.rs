@@ -223,7 +223,8 @@ fn the_scheduler_words_its_refusal_as_kubernetes_does() {
 fn node_affinity_and_preferences_steer_pods() {
     let nodes = "nodes: [{name: a, labels: {disk: hdd}}, {name: b, labels: {disk: ssd}}]";
     let affinity = "affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: \
-        [{weight: 5, preference: {matchExpressions: [{key: disk, operator: In, values: [ssd]}]}}]}}";
+        [{weight: 5, preference: \
+        {matchExpressions: [{key: disk, operator: In, values: [ssd]}]}}]}}";
 
     let case = web(3)
         .with(nodes)

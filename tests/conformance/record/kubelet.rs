@@ -147,7 +147,13 @@ fn status(pod: &Value, state: State, address: Ipv4Addr) -> Value {
         State::Running { .. } => ("Running", json!({"running": {"startedAt": now}})),
     };
 
-    let condition = |name: &str, status: &str| json!({"type": name, "status": status, "lastTransitionTime": now});
+    let condition = |name: &str, status: &str| {
+        json!({
+            "type": name,
+            "status": status,
+            "lastTransitionTime": now,
+        })
+    };
     let container_status = |container: &Value| {
         json!({
             "name": container["name"],

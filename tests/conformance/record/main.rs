@@ -9,7 +9,7 @@ mod transcript;
 
 use clap::Parser;
 use plane::ControlPlane;
-use rollout::scenario::Scenario;
+use rollout::scenario::{Nodes, Scenario};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -39,7 +39,7 @@ struct Case<'a> {
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let mut by_nodes: BTreeMap<Option<u64>, Vec<Case>> = BTreeMap::new();
+    let mut by_nodes: BTreeMap<Option<u32>, Vec<Case>> = BTreeMap::new();
     for (number, path) in options.cases.iter().enumerate() {
         let nodes = shared_nodes(&read(path)?);
         by_nodes
@@ -51,7 +51,7 @@ fn main() -> Result<()> {
     let mut failures = 0;
     for (nodes, cases) in by_nodes {
         let shared = match nodes {
-            Some(count) => Some(ControlPlane::start(&count.into())?),
+            Some(count) => Some(ControlPlane::start(&Nodes::Count(count))?),
             None => None,
         };
         failures += record_all(&cases, &options, shared.as_ref());
@@ -78,7 +78,7 @@ fn read(path: &Path) -> Result<Scenario> {
 /// The number of nodes, if the case can share a control plane with others that have as many.
 /// Cases on roomy nodes can't disturb each other, unless they touch nodes or namespaces. The search
 /// errs on the safe side: a false alarm costs only time.
-fn shared_nodes(scenario: &Scenario) -> Option<u64> {
+fn shared_nodes(scenario: &Scenario) -> Option<u32> {
     let signs = [
         "hostPort", "cordon", "drain", "taint", " node", "amespace", " -n ",
     ];
@@ -86,7 +86,10 @@ fn shared_nodes(scenario: &Scenario) -> Option<u64> {
     if signs.iter().any(|sign| text.contains(sign)) {
         return None;
     }
-    scenario.nodes.as_u64()
+    match scenario.nodes {
+        Nodes::Count(count) => Some(count),
+        Nodes::Default | Nodes::List(_) => None,
+    }
 }
 
 /// Records several cases at once if they share a control plane. Gives the number that failed.

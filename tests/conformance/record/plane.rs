@@ -2,6 +2,7 @@
 
 use crate::Result;
 use rollout::api::Json;
+use rollout::scenario::Nodes;
 use serde_json::{Value, json};
 use std::net::TcpListener;
 use std::path::PathBuf;
@@ -41,8 +42,8 @@ fn openssl(arguments: &[&str]) -> Result<String> {
 }
 
 impl ControlPlane {
-    /// `nodes` is a scenario's key of that name.
-    pub fn start(nodes: &Value) -> Result<Self> {
+    /// It has only the nodes that the scenario states.
+    pub fn start(nodes: &Nodes) -> Result<Self> {
         let mut plane = Self {
             programs: Vec::new(),
             folder: tempfile::tempdir()?,
@@ -58,11 +59,18 @@ impl ControlPlane {
         plane.start_api()?;
         plane.start_controllers()?;
 
-        for number in 1..=nodes.as_u64().unwrap_or(0) {
-            plane.add_node(&json!({"name": format!("node-{number}")}))?;
-        }
-        for node in nodes.list("") {
-            plane.add_node(node)?;
+        match nodes {
+            Nodes::Default => {}
+            Nodes::Count(count) => {
+                for number in 1..=*count {
+                    plane.add_node(&json!({"name": format!("node-{number}")}))?;
+                }
+            }
+            Nodes::List(specs) => {
+                for spec in specs {
+                    plane.add_node(&serde_json::to_value(spec)?)?;
+                }
+            }
         }
 
         // Nothing tells when the garbage collector and the scheduler have caught up.
