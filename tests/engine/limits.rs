@@ -3,6 +3,7 @@
 use crate::support::*;
 use rollout::scenario::import::Bundle;
 use rollout::scenario::{Link, PrivateValues, Scenario};
+use rollout::words::narration;
 use rollout::yaml;
 
 #[test]
@@ -124,7 +125,7 @@ fn damage_and_import_a_file(dice: &mut Dice, scenario: &mut Scenario) {
 fn use_in_every_way(scenario: &Scenario) {
     let story = story(scenario.clone());
     for step in 0..story.steps.len().min(20) {
-        story.sentence(step);
+        narration::sentence(&story, step);
     }
     story.analysis.summaries();
     scenario.shell_script(PrivateValues::Kept);

@@ -242,13 +242,12 @@ fn the_autoscaler_doubles_at_most_and_waits_five_minutes_to_shrink() {
         .script("sim load deploy/web 3\nsleep 60\nsim load deploy/web 500m")
         .story();
 
-    let told: Vec<String> = (0..story.steps.len())
-        .map(|step| story.sentence(step))
-        .filter(|told| told.kind == "autoscale")
-        .map(|told| told.title.replace("The autoscaler takes web ", ""))
+    let changes: Vec<String> = sentences(&story, "autoscale")
+        .iter()
+        .map(|sentence| sentence.title.replace("The autoscaler takes web ", ""))
         .collect();
     assert_eq!(
-        told,
+        changes,
         [
             "from 2 to 4 pods",
             "from 4 to 8 pods",
