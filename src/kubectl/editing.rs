@@ -2,7 +2,7 @@
 
 use super::shell::quote;
 use crate::api::merge;
-use crate::yaml::{self, SyntaxError};
+use crate::yaml::{self, SyntaxCause, SyntaxError};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -83,10 +83,7 @@ impl EditRequest {
 fn object_in(text: &str) -> Result<Value, SyntaxError> {
     match yaml::documents(text).into_iter().next() {
         Some(document) => document.root.map(|root| root.value()),
-        None => Err(SyntaxError {
-            line: 1,
-            message: "the text holds no object".to_owned(),
-        }),
+        None => Err(SyntaxError::new(1, SyntaxCause::Empty)),
     }
 }
 

@@ -148,10 +148,10 @@ impl Display for Error {
                 )
             }
             Self::Yaml { file, error } => {
-                let yaml::SyntaxError { line, message } = error;
+                let line = error.line;
                 write!(
                     out,
-                    "error: error parsing {file}: yaml: line {line}: {message}"
+                    "error: error parsing {file}: yaml: line {line}: {error}"
                 )
             }
             Self::Validation { file, message } => {

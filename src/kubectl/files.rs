@@ -107,7 +107,7 @@ impl Call<'_> {
                     Err(error) => {
                         self.out
                             .problems
-                            .push(file.problem(error.line, &error.message));
+                            .push(file.problem(error.line, &error.to_string()));
                         self.out.report(Error::Yaml {
                             file: file.name.clone(),
                             error: error.clone(),
@@ -244,9 +244,9 @@ fn kind_of(doc: &Value) -> Result<Rc<Kind>, FieldError> {
 
     let version = doc.text("apiVersion");
     let name = doc.text("kind");
-    Kind::of(version, name).map_err(|(path, hint)| FieldError {
-        path: path.to_owned(),
+    Kind::resolve(version, name).map_err(|unknown| FieldError {
+        path: unknown.field().to_owned(),
         message: format!("no matches for kind \"{name}\" in version \"{version}\""),
-        hint,
+        hint: unknown.hint(),
     })
 }

@@ -2,7 +2,8 @@
 
 use crate::support::*;
 use expect_test::expect;
-use rollout::kubectl::completions;
+use rollout::kubectl::{CORE, FULL, completions, is_verb, shell};
+use rollout::scenario::Run;
 
 fn run(script: &str) -> String {
     web(3)
@@ -60,7 +61,11 @@ fn describe_is_laid_out_as_kubectl_does_it() {
 }
 
 #[test]
-fn get_has_its_formats() {
+fn get_has_its_tables() {
+    let script = "kubectl expose deploy web --port=80 --type=LoadBalancer\n\
+        kubectl get all\n\
+        kubectl get deploy,rs -o wide --show-labels\n\
+        kubectl get po -A -l 'app in (web)' -o wide | head -2";
     expect![[r#"
         service/web exposed
         NAME                       READY   STATUS    RESTARTS   AGE
@@ -84,7 +89,12 @@ fn get_has_its_formats() {
         replicaset.apps/web-57559fc896   3         3         3       9s    app          web:v1   app=web,pod-template-hash=57559fc896   app=web,pod-template-hash=57559fc896
         NAMESPACE   NAME                   READY   STATUS    RESTARTS   AGE   IP           NODE     NOMINATED NODE   READINESS GATES
         default     web-57559fc896-9vb72   1/1     Running   0          9s    10.244.0.1   node-1   <none>           <none>
-    "#]].assert_eq(&run("kubectl expose deploy web --port=80 --type=LoadBalancer\nkubectl get all\nkubectl get deploy,rs -o wide --show-labels\nkubectl get po -A -l 'app in (web)' -o wide | head -2"));
+    "#]]
+    .assert_eq(&run(script));
+}
+
+#[test]
+fn get_has_its_formats() {
     assert_eq!(
         run(
             "kubectl get deploy web -o jsonpath='{.status.conditions[?(@.type==\"Available\")].reason}'"
@@ -132,13 +142,15 @@ fn waiting_commands_advance_the_clock() {
     assert_eq!(ends("kubectl delete pods -l app=web"), 2);
     assert_eq!(
         ends(
-            "kubectl scale deploy/web --replicas=4\nkubectl wait --for=condition=Ready pods --all"
+            "kubectl scale deploy/web --replicas=4\n\
+         kubectl wait --for=condition=Ready pods --all"
         ),
         3
     );
     assert_eq!(
         ends(
-            "kubectl apply -f web.yaml\nkubectl wait deploy/web --for=jsonpath='{.status.updatedReplicas}'=2"
+            "kubectl apply -f web.yaml\n\
+         kubectl wait deploy/web --for=jsonpath='{.status.updatedReplicas}'=2"
         ),
         3
     );
@@ -157,7 +169,8 @@ fn waiting_commands_advance_the_clock() {
 fn patches_merge_in_their_three_ways() {
     let after = |patch: &str| {
         run(&format!(
-            "kubectl patch deploy web {patch} > /dev/null\nkubectl get deploy web -o jsonpath='{{.spec.template.spec.containers[*].name}}'"
+            "kubectl patch deploy web {patch} > /dev/null\n\
+         kubectl get deploy web -o jsonpath='{{.spec.template.spec.containers[*].name}}'"
         ))
     };
     let sidecar = "-p '{\"spec\":{\"template\":{\"spec\":{\"containers\":[{\"name\":\"log\",\"image\":\"l\"}]}}}}'";
@@ -174,7 +187,8 @@ fn patches_merge_in_their_three_ways() {
 #[test]
 fn the_other_verbs_answer() {
     assert_has(
-        &run("kubectl set resources deploy/web --requests=cpu=0.5\nkubectl get deploy web -o yaml"),
+        &run("kubectl set resources deploy/web --requests=cpu=0.5\n\
+         kubectl get deploy web -o yaml"),
         &["resource requirements updated", "cpu: 500m"],
     );
     assert_has(
@@ -191,19 +205,26 @@ fn the_other_verbs_answer() {
     );
     assert_has(
         &run(
-            "kubectl create ns shop\nkubectl -n shop apply -f web.yaml\nkubectl get deploy -A\nkubectl delete ns shop\nkubectl get rs -n shop",
+            "kubectl create ns shop\n\
+         kubectl -n shop apply -f web.yaml\n\
+         kubectl get deploy -A\n\
+         kubectl delete ns shop\n\
+         kubectl get rs -n shop",
         ),
         &["shop        web", "No resources found in shop"],
     );
     assert_has(
         &run(
-            "kubectl delete deploy web --cascade=orphan\nkubectl apply -f running.yaml\nkubectl get deploy",
+            "kubectl delete deploy web --cascade=orphan\n\
+         kubectl apply -f running.yaml\n\
+         kubectl get deploy",
         ),
         &["web    3/3"],
     );
     assert_has(
         &run(
-            "echo '{apiVersion: x.example/v1, kind: Widget, metadata: {name: w}}' | kubectl apply -f -\nkubectl get widgets",
+            "echo '{apiVersion: x.example/v1, kind: Widget, metadata: {name: w}}' | kubectl apply -f -\n\
+         kubectl get widgets",
         ),
         &["widget.x.example/w created", "\nw  "],
     );
@@ -238,7 +259,8 @@ fn what_is_unsupported_says_so_and_names_what_is() {
 fn a_refused_write_changes_nothing() {
     assert_has(
         &run(
-            "kubectl patch deploy web -p '{\"spec\":{\"replicas\":9,\"minReadySeconds\":-1}}'\nkubectl get deploy",
+            "kubectl patch deploy web -p '{\"spec\":{\"replicas\":9,\"minReadySeconds\":-1}}'\n\
+         kubectl get deploy",
         ),
         &["spec.minReadySeconds: Invalid value: -1", "3/3"],
     );
@@ -252,12 +274,21 @@ fn tab_completes_verbs_flags_and_names() {
     assert_eq!(complete("kubectl rollout undo deploy/"), ["deploy/web"]);
     assert_eq!(complete("kubectl scale deploy/web --rep"), ["--replicas"]);
     assert_eq!(complete("kubectl apply -f w"), ["web.yaml"]);
+    assert_eq!(complete("kubectl scale "), ["deployment/web"]);
+    assert_eq!(complete("kubectl get dep"), ["deployments"]);
+    assert_eq!(complete("kubectl get deploy "), ["web"]);
+    assert_eq!(complete("kubectl drain node-1"), ["node-1"]);
+    assert!(complete("kubectl create namespace ").is_empty());
 }
 
 #[test]
 fn the_last_exit_code_is_at_hand() {
     let case = web(1).new_version("fault: image-pull");
-    let script = "kubectl get pod nope; echo a$?\necho b$?\nkubectl apply -f web.yaml\nkubectl rollout status deploy/web\necho c$?";
+    let script = "kubectl get pod nope; echo a$?\n\
+         echo b$?\n\
+         kubectl apply -f web.yaml\n\
+         kubectl rollout status deploy/web\n\
+         echo c$?";
     assert_has(&case.script(script).output(), &["a1", "b0", "c1"]);
 }
 
@@ -301,10 +332,9 @@ fn an_autoscaler_is_described() {
 #[test]
 fn the_terminal_brings_a_new_workload_on_stage_and_sees_the_others() {
     use rollout::view::{Session, terminal::Terminal};
-    let (mut session, mut terminal) = (
-        Session::new(web(2).scenario(), &rollout::kubectl::FULL, None),
-        Terminal::default(),
-    );
+    let mut session = Session::new(web(2).scenario(), &FULL, None);
+    let mut terminal = Terminal::default();
+
     terminal.submit(
         &mut session,
         "kubectl create deployment shop --image=shop:v1",
@@ -324,4 +354,42 @@ fn the_terminal_brings_a_new_workload_on_stage_and_sees_the_others() {
         &printed,
         &["successfully rolled out", "2/2     2            2"],
     );
+}
+
+#[test]
+fn how_an_error_is_printed_does_not_depend_on_a_name_in_it() {
+    assert_eq!(run("cat errors.log"), "error: errors.log: no such file\n");
+    assert_eq!(
+        run("kubectl create deployment web --image=web:v1"),
+        "error: failed to create deployment: deployments.apps \"web\" already exists\n"
+    );
+}
+
+#[test]
+fn a_plain_sleep_is_alone_literal_and_in_the_foreground() {
+    let sleep = |line: &str| shell::parse(line)[0].plain_sleep();
+    assert_eq!(sleep("sleep 1.5"), Some(1500));
+    assert_eq!(sleep("$ sleep\t'2m' # wait"), Some(120_000));
+
+    for line in ["sleep 1 &", "sleep 1; ls", "sleep $N", "sleep 1 > f", "sleep soon", "echo 1"] {
+        assert_eq!(sleep(line), None, "{line}");
+    }
+}
+
+#[test]
+fn a_verb_is_recognised_by_whole_words() {
+    let is = |line: &str| is_verb(&line.split(' ').map(str::to_owned).collect::<Vec<_>>());
+    assert!(is("kubectl get pods"));
+    assert!(is("kubectl -n shop rollout undo deploy/web"));
+    assert!(!is("kubectl getter pods"));
+}
+
+#[test]
+fn the_core_toolbox_says_when_it_is_not_enough() {
+    let needs_more = |line: &str| Run::new(web(1).script(line).scenario(), &CORE).needs_full_toolbox();
+    assert!(needs_more("kubectl get pods"));
+    assert!(needs_more("echo hello"));
+    assert!(needs_more("kubectl apply -f web.yaml -o yaml"));
+    assert!(needs_more("kubectl apply view-last-applied deploy/web"));
+    assert!(!needs_more("kubectl scale deploy/nope --replicas=1"));
 }

@@ -3,7 +3,7 @@
 use rollout::api::{Selector, quantity};
 use rollout::insight::Analysis;
 use rollout::kubectl::{FULL, print::jsonpath, shell};
-use rollout::scenario::{Link, Run, Scenario};
+use rollout::scenario::{Link, PrivateValues, Run, Scenario};
 use rollout::yaml;
 use serde_json::json;
 
@@ -37,16 +37,16 @@ pub fn feed(parser: &str, text: &str) {
             let _ = jsonpath::expand(text, &doc);
         }
         "link" => {
-            Link::from_fragment(text);
+            Link::read_fragment(text);
             // Mutations rarely survive the checksum, so the content is tried by itself too.
-            let _ = Link::from_json(text).map(|link| link.to_fragment());
+            let _ = Link::read_json(text).map(|link| link.fragment());
         }
         _ => panic!("there is no parser called `{parser}`"),
     }
 }
 
 fn exercise(scenario: Scenario) {
-    scenario.to_shell(false);
+    scenario.shell_script(PrivateValues::Kept);
     scenario.shareable(&[]).to_text();
     Analysis::new(scenario, &FULL).summaries();
 }

@@ -4,7 +4,7 @@ use super::sheet::Sheet;
 use super::{ConditionStatus, or_none};
 use crate::api::Json;
 use crate::api::json::plain;
-use crate::api::placement::{NOT_READY, Taint, UNREACHABLE};
+use crate::api::placement::{Effect, NOT_READY, Taint, UNREACHABLE};
 use crate::cluster::{Container, Exit, Pod};
 use crate::model::time::rfc1123;
 use serde_json::Value;
@@ -280,7 +280,7 @@ fn default_tolerations(pod: &Pod) -> Vec<String> {
         .into_iter()
         .filter(|key| {
             placement
-                .toleration(&Taint::bare(key, "NoExecute"))
+                .toleration(&Taint::new(key, Effect::NoExecute))
                 .is_none()
         })
         .map(|key| format!("{key}:NoExecute op=Exists{limit}"))

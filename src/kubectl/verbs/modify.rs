@@ -144,9 +144,7 @@ fn read_patch(call: &Call, args: &Args) -> Outcome<Value> {
     match manifest.parts().first() {
         Some(Ok(item)) => Ok(item.doc.clone()),
         Some(Err(error)) => Err(Error::Usage(format!(
-            "unable to parse the patch: {}",
-            error.message
-        ))),
+            "unable to parse the patch: {error}"))),
         None => Err(Error::usage("the patch is empty")),
     }
 }
@@ -158,7 +156,7 @@ fn patched(kind: &Kind, doc: &Value, patch: &Value, patch_type: &str) -> Outcome
             "the patch must be a map; for a list of operations, use --type=json",
         )),
         "strategic" => Ok(merge::strategic(kind, doc, patch)),
-        "merge" => Ok(merge::json_merge(kind, doc, patch)),
+        "merge" => Ok(merge::merge_patch(doc, patch)),
         other => Err(Error::Usage(format!(
             "--type must be one of [json merge strategic], not \"{other}\""
         ))),

@@ -11,8 +11,7 @@ use crate::kubectl::files::Input;
 use crate::kubectl::targets::Found;
 use crate::kubectl::{Call, Error, Outcome};
 use crate::model::{Fact, NodeId, PodId, SetId};
-use crate::node::faults;
-use std::fmt::Display;
+use crate::node::inject::{self, InjectError};
 
 /// Prints the name of the n-th pod made from the version that was created as a given revision.
 pub fn pod(call: &mut Call, args: &Args) -> Outcome {
@@ -48,25 +47,23 @@ pub fn pod(call: &mut Call, args: &Args) -> Outcome {
 }
 
 pub fn crash(call: &mut Call, args: &Args) -> Outcome {
-    on_pods(call, args, "crashed", faults::crash)
+    on_pods(call, args, "crashed", inject::crash)
 }
 
 pub fn unready(call: &mut Call, args: &Args) -> Outcome {
-    let fail = |cluster: &mut Cluster, pod| faults::force_readiness(cluster, pod, false);
-    on_pods(call, args, "now fails its readiness probe", fail)
+    on_pods(call, args, "now fails its readiness probe", inject::fail_readiness)
 }
 
 pub fn ready(call: &mut Call, args: &Args) -> Outcome {
-    let pass = |cluster: &mut Cluster, pod| faults::force_readiness(cluster, pod, true);
-    on_pods(call, args, "now passes its readiness probe", pass)
+    on_pods(call, args, "now passes its readiness probe", inject::pass_readiness)
 }
 
 pub fn lose_node(call: &mut Call, args: &Args) -> Outcome {
-    on_nodes(call, args, "lost", faults::lose_node)
+    on_nodes(call, args, "lost", inject::lose_node)
 }
 
 pub fn restore_node(call: &mut Call, args: &Args) -> Outcome {
-    on_nodes(call, args, "restored", faults::restore_node)
+    on_nodes(call, args, "restored", inject::restore_node)
 }
 
 /// The new node is sized like the last one.
@@ -99,7 +96,7 @@ pub fn add_node(call: &mut Call, args: &Args) -> Outcome {
 /// Sets the CPU that a workload's pods use, for an autoscaler to see.
 pub fn load(call: &mut Call, args: &Args) -> Outcome {
     let workload = first_workload(call, args)?;
-    let amount = args.words.get(1).and_then(|amount| quantity::parse(amount));
+    let amount = args.words.get(1).and_then(|amount| quantity::thousandths(amount).ok());
     let (Some(workload), Some(amount @ 0..)) = (workload, amount) else {
         return Err(Error::usage(
             "use `sim load KIND/NAME CPU`, with the CPU of all its pods together, such as 1500m",
@@ -131,11 +128,11 @@ fn first_workload(call: &mut Call, args: &Args) -> Outcome<Option<SetId>> {
     Ok(all.first().and_then(|found| found.set(call.cluster)))
 }
 
-fn on_pods<E: Display>(
+fn on_pods(
     call: &mut Call,
     args: &Args,
     done: &str,
-    act: fn(&mut Cluster, PodId) -> Result<(), E>,
+    act: fn(&mut Cluster, PodId) -> Result<(), InjectError>,
 ) -> Outcome {
     for found in call.targets(&args.of_type("pods"))? {
         let Ref::Pod(pod) = found.target else {
@@ -147,11 +144,11 @@ fn on_pods<E: Display>(
     Ok(())
 }
 
-fn on_nodes<E: Display>(
+fn on_nodes(
     call: &mut Call,
     args: &Args,
     done: &str,
-    act: fn(&mut Cluster, NodeId) -> Result<(), E>,
+    act: fn(&mut Cluster, NodeId) -> Result<(), InjectError>,
 ) -> Outcome {
     for found in call.targets(&args.of_type("nodes"))? {
         let Some(node) = call.cluster.node_named(&found.name) else {
@@ -167,7 +164,7 @@ fn announce(
     call: &mut Call,
     found: &Found,
     done: &str,
-    result: Result<(), impl Display>,
+    result: Result<(), InjectError>,
 ) -> Outcome {
     let title = found.title();
     result.map_err(|cause| Error::Inapplicable(format!("{title}: {cause}")))?;

@@ -6,6 +6,7 @@ use crate::cluster::{Container, Phase, Pod, Ref};
 use crate::kubectl::print::causes;
 use crate::kubectl::print::kinds::{PodAction, Workload};
 use crate::model::{Millis, PodEvent, PodId, Removal, SetId, time};
+use crate::node::back_off::{FailedPulls, failed_pulls};
 
 const KUBELET: &str = "kubelet";
 const SCHEDULER: &str = "default-scheduler";
@@ -141,7 +142,7 @@ impl Recorder<'_> {
 
     /// The first pull failed at `since`, and each takes `pull`.
     fn add_failing_pulls(&mut self, id: PodId, image: &str, since: Millis, pull: Millis) {
-        let (count, last, _) = crate::node::pull_attempts(since, pull, self.cluster.now);
+        let FailedPulls { count, latest: last, .. } = failed_pulls(since, pull, self.cluster.now);
         let attempts = Series {
             first: since - pull,
             last: last - pull,
