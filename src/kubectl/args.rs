@@ -240,7 +240,7 @@ impl fmt::Display for FlagError {
             Self::Unknown { written, known } => {
                 let known = flag::spellings(known);
                 write!(out, "the flag {written} is not supported here.")?;
-                if let Some(guess) = nearest(written, &mut known.iter().map(String::as_str)) {
+                if let Some(guess) = nearest(written, known.iter().map(String::as_str)) {
                     write!(out, " Did you mean {guess}?")?;
                 }
                 write!(out, " Supported: {}", known.join(" "))

@@ -152,7 +152,8 @@ impl Call<'_> {
         }
         if name.contains("://") {
             return Err(Error::unsupported(
-                "the playground fetches nothing: paste the file's text into a file or a here-document",
+                "the playground fetches nothing: \
+                 paste the file's text into a file or a here-document",
             ));
         }
 

@@ -95,18 +95,14 @@ fn get_has_its_tables() {
 
 #[test]
 fn get_has_its_formats() {
-    assert_eq!(
-        run(
-            "kubectl get deploy web -o jsonpath='{.status.conditions[?(@.type==\"Available\")].reason}'"
-        ),
-        "MinimumReplicasAvailable"
-    );
-    assert_eq!(
-        run(
-            "kubectl get pods -o jsonpath='{range .items[*]}{.spec.containers[-1].image}{\"\\n\"}{end}' | sort | uniq -c"
-        ),
-        "      3 web:v1\n"
-    );
+    let filtered = r#"{.status.conditions[?(@.type=="Available")].reason}"#;
+    let script = format!("kubectl get deploy web -o jsonpath='{filtered}'");
+    assert_eq!(run(&script), "MinimumReplicasAvailable");
+
+    let ranged = r#"{range .items[*]}{.spec.containers[-1].image}{"\n"}{end}"#;
+    let script = format!("kubectl get pods -o jsonpath='{ranged}' | sort | uniq -c");
+    assert_eq!(run(&script), "      3 web:v1\n");
+
     assert_eq!(
         run("kubectl get deploy -o custom-columns=N:.metadata.name,R:.spec.replicas"),
         "N     R\nweb   3\n"
@@ -115,14 +111,28 @@ fn get_has_its_formats() {
 
 #[test]
 fn the_shell_does_what_tutorials_need() {
-    let script = "kubectl create deployment demo --image=demo:1 --dry-run=client -o yaml > demo.yaml # a comment\n\
-        cat demo.yaml | grep -A1 containers\nkubectl apply \\\n  -f demo.yaml\n\
-        N=$(kubectl get deploy -o name | wc -l)\ncat <<EOF | kubectl apply -f -\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: has-$N\nEOF\n\
-        kubectl get nope 2>/dev/null || echo \"fell back\"";
-    assert_eq!(
-        run(script),
-        "      containers:\n      - image: demo:1\ndeployment.apps/demo created\nconfigmap/has-2 created\nfell back\n"
-    );
+    let script = r#"
+kubectl create deployment demo --image=demo:1 --dry-run=client -o yaml > demo.yaml # a comment
+cat demo.yaml | grep -A1 containers
+kubectl apply \
+  -f demo.yaml
+N=$(kubectl get deploy -o name | wc -l)
+cat <<EOF | kubectl apply -f -
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: has-$N
+EOF
+kubectl get nope 2>/dev/null || echo "fell back""#;
+
+    expect![[r#"
+              containers:
+              - image: demo:1
+        deployment.apps/demo created
+        configmap/has-2 created
+        fell back
+    "#]]
+    .assert_eq(&run(script.trim_start()));
 }
 
 #[test]
@@ -173,15 +183,16 @@ fn patches_merge_in_their_three_ways() {
          kubectl get deploy web -o jsonpath='{{.spec.template.spec.containers[*].name}}'"
         ))
     };
-    let sidecar = "-p '{\"spec\":{\"template\":{\"spec\":{\"containers\":[{\"name\":\"log\",\"image\":\"l\"}]}}}}'";
+
+    let sidecar =
+        r#"-p '{"spec":{"template":{"spec":{"containers":[{"name":"log","image":"l"}]}}}}'"#;
     assert_eq!(after(sidecar), "log app");
     assert_eq!(after(&format!("--type merge {sidecar}")), "log");
-    assert_eq!(
-        after(
-            "--type json -p '[{\"op\":\"add\",\"path\":\"/spec/template/spec/containers/-\",\"value\":{\"name\":\"z\",\"image\":\"l\"}}]'"
-        ),
-        "app z"
-    );
+
+    let path = "/spec/template/spec/containers/-";
+    let add =
+        serde_json::json!([{"op": "add", "path": path, "value": {"name": "z", "image": "l"}}]);
+    assert_eq!(after(&format!("--type json -p '{add}'")), "app z");
 }
 
 #[test]
@@ -204,26 +215,23 @@ fn the_other_verbs_answer() {
         &["/app] [simulated] starting web:v1"],
     );
     assert_has(
-        &run(
-            "kubectl create ns shop\n\
+        &run("kubectl create ns shop\n\
          kubectl -n shop apply -f web.yaml\n\
          kubectl get deploy -A\n\
          kubectl delete ns shop\n\
-         kubectl get rs -n shop",
-        ),
+         kubectl get rs -n shop"),
         &["shop        web", "No resources found in shop"],
     );
     assert_has(
-        &run(
-            "kubectl delete deploy web --cascade=orphan\n\
+        &run("kubectl delete deploy web --cascade=orphan\n\
          kubectl apply -f running.yaml\n\
-         kubectl get deploy",
-        ),
+         kubectl get deploy"),
         &["web    3/3"],
     );
     assert_has(
         &run(
-            "echo '{apiVersion: x.example/v1, kind: Widget, metadata: {name: w}}' | kubectl apply -f -\n\
+            "echo '{apiVersion: x.example/v1, kind: Widget, metadata: {name: w}}' \
+             | kubectl apply -f -\n\
          kubectl get widgets",
         ),
         &["widget.x.example/w created", "\nw  "],
@@ -295,7 +303,8 @@ fn the_last_exit_code_is_at_hand() {
 #[test]
 fn the_go_templates_of_tutorials_work() {
     let script = "kubectl get deploy web -o go-template='{{.spec.strategy.type}}{{\"!\\n\"}}'\n\
-        kubectl get deploy web --template '{{range $i, $c := .spec.template.spec.containers}}<{{$c.image}}>{{end}}'\n\
+        kubectl get deploy web \
+        --template '{{range $i, $c := .spec.template.spec.containers}}<{{$c.image}}>{{end}}'\n\
         kubectl get deploy web --template '{{if .spec}}'";
     assert_has(
         &web(1).script(script).output(),
@@ -371,7 +380,14 @@ fn a_plain_sleep_is_alone_literal_and_in_the_foreground() {
     assert_eq!(sleep("sleep 1.5"), Some(1500));
     assert_eq!(sleep("$ sleep\t'2m' # wait"), Some(120_000));
 
-    for line in ["sleep 1 &", "sleep 1; ls", "sleep $N", "sleep 1 > f", "sleep soon", "echo 1"] {
+    for line in [
+        "sleep 1 &",
+        "sleep 1; ls",
+        "sleep $N",
+        "sleep 1 > f",
+        "sleep soon",
+        "echo 1",
+    ] {
         assert_eq!(sleep(line), None, "{line}");
     }
 }
@@ -386,7 +402,8 @@ fn a_verb_is_recognised_by_whole_words() {
 
 #[test]
 fn the_core_toolbox_says_when_it_is_not_enough() {
-    let needs_more = |line: &str| Run::new(web(1).script(line).scenario(), &CORE).needs_full_toolbox();
+    let needs_more =
+        |line: &str| Run::new(web(1).script(line).scenario(), &CORE).needs_full_toolbox();
     assert!(needs_more("kubectl get pods"));
     assert!(needs_more("echo hello"));
     assert!(needs_more("kubectl apply -f web.yaml -o yaml"));

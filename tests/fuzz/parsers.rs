@@ -30,7 +30,7 @@ pub fn feed(parser: &str, text: &str) {
             }
         }
         "quantity" => {
-            quantity::canonical(text);
+            let _ = quantity::canonical(text);
         }
         "jsonpath" => {
             let doc = json!({"items": [{"a": {"b": [1, "é", null]}}, {"a": 2.5}]});

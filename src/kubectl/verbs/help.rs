@@ -60,7 +60,7 @@ pub fn unsupported(toolbox: &Toolbox, command: &str) -> String {
     let problem = match words.get(known).filter(|word| !word.starts_with('-')) {
         Some(word) => {
             let written = words[..=known].join(" ");
-            let guess = nearest(word, &mut options.iter().copied())
+            let guess = nearest(word, options.iter().copied())
                 .map(|guess| format!(" Did you mean `{guess}`?"))
                 .unwrap_or_default();
             format!("`{written}` is not supported in the playground.{guess}")

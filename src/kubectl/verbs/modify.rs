@@ -143,8 +143,7 @@ fn read_patch(call: &Call, args: &Args) -> Outcome<Value> {
 
     match manifest.parts().first() {
         Some(Ok(item)) => Ok(item.doc.clone()),
-        Some(Err(error)) => Err(Error::Usage(format!(
-            "unable to parse the patch: {error}"))),
+        Some(Err(error)) => Err(Error::Usage(format!("unable to parse the patch: {error}"))),
         None => Err(Error::usage("the patch is empty")),
     }
 }

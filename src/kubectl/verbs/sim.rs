@@ -51,11 +51,21 @@ pub fn crash(call: &mut Call, args: &Args) -> Outcome {
 }
 
 pub fn unready(call: &mut Call, args: &Args) -> Outcome {
-    on_pods(call, args, "now fails its readiness probe", inject::fail_readiness)
+    on_pods(
+        call,
+        args,
+        "now fails its readiness probe",
+        inject::fail_readiness,
+    )
 }
 
 pub fn ready(call: &mut Call, args: &Args) -> Outcome {
-    on_pods(call, args, "now passes its readiness probe", inject::pass_readiness)
+    on_pods(
+        call,
+        args,
+        "now passes its readiness probe",
+        inject::pass_readiness,
+    )
 }
 
 pub fn lose_node(call: &mut Call, args: &Args) -> Outcome {
@@ -96,7 +106,10 @@ pub fn add_node(call: &mut Call, args: &Args) -> Outcome {
 /// Sets the CPU that a workload's pods use, for an autoscaler to see.
 pub fn load(call: &mut Call, args: &Args) -> Outcome {
     let workload = first_workload(call, args)?;
-    let amount = args.words.get(1).and_then(|amount| quantity::thousandths(amount).ok());
+    let amount = args
+        .words
+        .get(1)
+        .and_then(|amount| quantity::thousandths(amount).ok());
     let (Some(workload), Some(amount @ 0..)) = (workload, amount) else {
         return Err(Error::usage(
             "use `sim load KIND/NAME CPU`, with the CPU of all its pods together, such as 1500m",

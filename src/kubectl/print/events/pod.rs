@@ -142,7 +142,11 @@ impl Recorder<'_> {
 
     /// The first pull failed at `since`, and each takes `pull`.
     fn add_failing_pulls(&mut self, id: PodId, image: &str, since: Millis, pull: Millis) {
-        let FailedPulls { count, latest: last, .. } = failed_pulls(since, pull, self.cluster.now);
+        let FailedPulls {
+            count,
+            latest: last,
+            ..
+        } = failed_pulls(since, pull, self.cluster.now);
         let attempts = Series {
             first: since - pull,
             last: last - pull,
