@@ -29,9 +29,6 @@ pub const NEXT: &str = "next.yaml";
 /// The file with the Services, claims and the like.
 const AROUND: &str = "around.yaml";
 
-/// Marks the pods that an import adds only to meet a pod affinity, so that the stage can leave them out.
-pub const STAND_IN_LABEL: &str = "rollout-playground/stand-in";
-
 /// Writes a document that can't be taken from the text as it stands.
 pub type Writer = fn(&Value) -> String;
 

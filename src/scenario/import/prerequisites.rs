@@ -1,7 +1,7 @@
 //! Objects that an imported workload needs, and that its manifests leave out.
 
 use super::fit::Workload;
-use super::{Assumption, Import, STAND_IN_LABEL, nodes};
+use super::{Assumption, Import, nodes};
 use crate::api::json::from_labels;
 use crate::api::placement::Wish;
 use crate::api::{Json, Selector};
@@ -61,8 +61,7 @@ fn required_neighbours<'a>(workload: &'a Workload) -> impl Iterator<Item = &'a S
 
 /// A pod on each node that matches the `index`-th selector.
 fn stand_ins(index: usize, selector: &Selector, groups: &[NodeGroup]) -> Vec<Value> {
-    let mut labels = nodes::satisfying(&selector.0);
-    labels.insert(STAND_IN_LABEL.to_owned(), "true".to_owned());
+    let labels = nodes::satisfying(&selector.0);
     let count = NodeGroup::total(groups).min(MOST_NODES_WITH_STAND_INS);
 
     let mut pods = Vec::new();
@@ -73,7 +72,9 @@ fn stand_ins(index: usize, selector: &Selector, groups: &[NodeGroup]) -> Vec<Val
         };
 
         let mut pod = object("Pod", &format!("stand-in-{index}-{number}"));
-        pod["metadata"]["labels"] = from_labels(&labels);
+        if !labels.is_empty() {
+            pod["metadata"]["labels"] = from_labels(&labels);
+        }
         pod["spec"] = json!({
             "nodeName": host,
             "containers": [{"name": "stand-in", "image": "stand-in:1"}],
