@@ -1,362 +1,265 @@
-//! Other people's manifests, comparing, and finding settings.
+//! Other people's manifests.
 
 use crate::support::*;
-use rollout::api::Amount;
-use rollout::insight::check::{self, Report};
-use rollout::insight::sweep::{self, Limits, Sweep};
-use rollout::insight::{Outcome, variants};
-use rollout::scenario::Knob;
-use rollout::scenario::import::Bundle;
+use rollout::insight::sweep::Limits;
+use rollout::insight::{Outcome, Story, Summary, check, variants};
+use rollout::scenario::import::{Assumption, Bundle, Unmodelled};
+use rollout::scenario::{EditError, Scenario};
+use rollout::words::findings::{self, ReportText};
+use rollout::yaml;
+
+const CLAIM: &str = "---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce]}
+";
+const MOUNTS: &str = "volumes: [{name: d, persistentVolumeClaim: {claimName: data}}]";
+const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 
 fn manifest(case: Case) -> String {
     case.scenario().file("running.yaml").to_owned()
 }
 
-fn reports(text: &str) -> Vec<Report> {
-    check::bundle(&Bundle::read("file.yaml", text), &Limits::default())
+fn reports_on(bundle: &Bundle) -> Vec<ReportText> {
+    check::manifests(bundle, &Limits::default())
+        .map(|verdict| findings::report(&verdict))
+        .collect()
+}
+
+fn reports(text: &str) -> Vec<ReportText> {
+    reports_on(&Bundle::read("file.yaml", text))
+}
+
+/// The report on a text that has one workload.
+#[track_caller]
+fn report(text: &str) -> ReportText {
+    let mut all = reports(text);
+    assert_eq!(all.len(), 1, "{text}");
+    all.remove(0)
+}
+
+#[track_caller]
+fn outcome(text: &str) -> Outcome {
+    report(text).summary.outcome
+}
+
+/// The story of an import, under settings such as `minReadySeconds=30`.
+fn imported_with(case: Case, settings: &str) -> Result<Story, EditError> {
+    let scenario = Scenario::from_text("file", &manifest(case), yaml::to_text).unwrap();
+    let base = story(scenario);
+    variants::story(&base.analysis, base.focus.as_ref().unwrap(), settings)
+}
+
+/// A required pod affinity or anti-affinity.
+fn pod_rule(topology_key: &str, app: &str) -> String {
+    let selector = format!("{{matchLabels: {{app: {app}}}}}");
+    format!("{{{REQUIRED}: [{{topologyKey: {topology_key}, labelSelector: {selector}}}]}}")
 }
 
 #[test]
 fn every_form_of_a_manifest_gives_the_same_run() {
-    let (text, doc) = (manifest(web(4)), value(&manifest(web(4))));
-    let live = web(4).script("kubectl get all -o yaml").output();
-    let forms = [
-        format!(
-            "\u{feff}# note\r\n---\r\n{}...\r\n",
-            text.replace('\n', "\r\n")
-        ),
+    let text = manifest(web(4));
+    let expected = report(&text).summary;
+    assert_eq!(expected.outcome, Outcome::Complete);
+
+    let doc = value(&text);
+    let windows = text.replace('\n', "\r\n");
+    for form in [
+        format!("\u{feff}# note\r\n---\r\n{windows}...\r\n"),
         format!("{doc:#}"),
-        format!("{{\"apiVersion\":\"v1\",\"kind\":\"List\",\"items\":[{doc}]}}"),
-        live,
-    ];
-    for form in forms {
-        assert_eq!(
-            reports(&form)
-                .iter()
-                .map(|report| &report.summary)
-                .collect::<Vec<_>>(),
-            [&reports(&text)[0].summary],
-            "{form}"
-        );
+        format!(r#"{{"apiVersion":"v1","kind":"List","items":[{doc}]}}"#),
+        web(4).script("kubectl get all -o yaml").output(),
+    ] {
+        assert_eq!(report(&form).summary, expected, "{form}");
     }
-    assert_eq!(reports(&text)[0].summary.outcome, Outcome::Complete);
 }
 
 #[test]
 fn the_cluster_is_fitted_and_the_assumptions_are_listed() {
-    let pod = "serviceAccountName: robot, priorityClassName: high, nodeSelector: {pool: gpu}, volumes: [{name: d, persistentVolumeClaim: {claimName: shared}}], \
-        affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: cache}}}]}, \
-        podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: topology.kubernetes.io/zone, labelSelector: {matchLabels: {app: web}}}]}}";
-    let text = manifest(
-        web(5)
-            .spec(SURGE_ONLY)
-            .pod(pod)
-            .app("resources: {limits: {nvidia.com/gpu: 1}}, lifecycle: {preStop: {exec: {command: [/drain]}}}"),
-    )
-    .replace("  name: web\n", "  name: web\n  namespace: shop\n");
-    let report = reports(&text).remove(0);
+    let affinity = format!(
+        "affinity: {{podAffinity: {}, podAntiAffinity: {}}}",
+        pod_rule("kubernetes.io/hostname", "cache"),
+        pod_rule("topology.kubernetes.io/zone", "web")
+    );
+    let case = web(5)
+        .spec(SURGE_ONLY)
+        .pod("serviceAccountName: robot, priorityClassName: high, nodeSelector: {pool: gpu}")
+        .pod("volumes: [{name: d, persistentVolumeClaim: {claimName: shared}}]")
+        .pod(&affinity)
+        .app("resources: {limits: {nvidia.com/gpu: 1}}")
+        .app("lifecycle: {preStop: {exec: {command: [/drain]}}}");
+    let text = manifest(case).replace("  name: web\n", "  name: web\n  namespace: shop\n");
+
+    let report = report(&text);
     assert_eq!(report.summary.outcome, Outcome::Complete);
     assert_has(
         &report.assumed.join("\n"),
-        &[
-            "6 nodes",
-            "pool=gpu",
-            "6 zones",
-            "namespace shop",
-            "ServiceAccount robot",
-            "claim shared",
-            "nvidia.com/gpu",
-            "preStop hook",
-            "Not modelled: priorityClassName",
-            "app=cache",
-        ],
+        &["Assumed: 6 nodes", "pool=gpu", "6 zones", "namespace shop", "ServiceAccount robot", "claim shared", "nvidia.com/gpu", "preStop hook", "Not modelled: priorityClassName", "app=cache"],
     );
-    assert!(
-        report
-            .findings
-            .iter()
-            .any(|finding| finding.title.contains("hangs on a cluster with only 5"))
-    );
+
+    let mut titles = report.findings.iter().map(|finding| &finding.title);
+    assert!(titles.any(|title| title.contains("hangs on a cluster with only 5")));
+}
+
+#[test]
+fn what_is_not_modelled_is_found_by_field_and_not_by_value() {
+    let mentions_secrets = |fields: &str| {
+        let bundle = Bundle::read("file", &manifest(web(1).app(fields)));
+        let import = bundle.import(&bundle.workloads[0], yaml::to_text);
+        let secrets = Assumption::NotModelled(Unmodelled::ConfigMapsAndSecrets);
+        import.assumptions.contains(&secrets)
+    };
+
+    assert!(mentions_secrets("envFrom: [{secretRef: {name: a}}]"));
+    assert!(!mentions_secrets("args: [secretary]"));
 }
 
 #[test]
 fn a_single_node_volume_is_not_fitted_away_even_from_another_file() {
-    let claim = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce]}}\n";
-    let text =
-        manifest(web(1).pod("volumes: [{name: d, persistentVolumeClaim: {claimName: data}}]"));
-    let together = reports(&format!("{text}---\n{claim}")).remove(0);
-    assert_eq!(
-        (together.summary.outcome, together.findings[0].code),
-        (Outcome::Stuck, "volume")
-    );
-    let mut bundles = [
-        Bundle::read("web.yaml", &text),
-        Bundle::read("claim.yaml", claim),
-    ];
+    let text = manifest(web(1).pod(MOUNTS));
+    let together = report(&format!("{text}{CLAIM}"));
+    assert_eq!(together.summary.outcome, Outcome::Stuck);
+    assert_eq!(together.findings[0].code, "volume");
+
+    let mut bundles = [Bundle::read("web.yaml", &text), Bundle::read("claim.yaml", CLAIM)];
     Bundle::introduce(&mut bundles);
-    assert_eq!(
-        bundles
-            .iter()
-            .flat_map(|bundle| check::bundle(bundle, &Limits::default()))
-            .map(|report| report.summary)
-            .collect::<Vec<_>>(),
-        [together.summary]
-    );
+    let apart = bundles.iter().flat_map(reports_on);
+    let apart: Vec<Summary> = apart.map(|report| report.summary).collect();
+    assert_eq!(apart, [together.summary]);
 }
 
 #[test]
 fn one_bad_document_spoils_no_other() {
+    use Outcome::{Complete, Invalid};
+
     let good = manifest(web(2));
-    let all = reports(&format!(
-        "{}---\nkind: [\n---\n{good}---\n{}",
-        good.replace("apps/v1", "apps/v1beta2"),
-        "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: patch}\nspec: {replicas: 2}"
-    ));
-    assert_eq!(
-        all.iter()
-            .map(|report| report.summary.outcome)
-            .collect::<Vec<_>>(),
-        [
-            Outcome::Invalid,
-            Outcome::Complete,
-            Outcome::Invalid,
-            Outcome::Invalid
-        ]
-    );
-    assert_has(
-        &all.iter()
-            .filter_map(|report| report.summary.error.clone())
-            .collect::<String>(),
-        &["`apps/v1`", "kubectl kustomize", "line "],
-    );
-}
+    let outdated = good.replace("apps/v1", "apps/v1beta2");
+    let patch = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: patch}\nspec: {replicas: 2}";
+    let all = reports(&format!("{outdated}---\nkind: [\n---\n{good}---\n{patch}"));
 
-#[test]
-fn the_classic_variants_trade_time_for_capacity() {
-    let base = web(4).story();
-    let figures = |settings: &String| {
-        summary(&variants::story(&base.analysis, base.focus.as_ref().unwrap(), settings).unwrap())
-    };
-    let figures: Vec<_> = variants::classic(base.focus.as_ref().unwrap().kind)
-        .iter()
-        .map(figures)
-        .map(|own| (own.duration.unwrap() / 1000, own.fewest_available))
-        .collect();
-    assert_eq!(figures, [(12, 3), (12, 4), (6, 3), (5, 0)]);
-}
+    let outcomes: Vec<Outcome> = all.iter().map(|one| one.summary.outcome).collect();
+    assert_eq!(outcomes, [Invalid, Complete, Invalid, Invalid]);
 
-fn swept(case: Case, limits: Limits) -> Sweep {
-    let story = case.story();
-    let mut map = Sweep::new(
-        &story.analysis,
-        story.focus.as_ref().unwrap(),
-        [Knob::MaxSurge, Knob::MaxUnavailable],
-        limits,
-    )
-    .unwrap();
-    while map.advance() {}
-    map
-}
-
-#[test]
-fn the_map_finds_the_fastest_settings_within_the_limits_or_says_why_not() {
-    let limits = Limits {
-        least_available: Some(Amount::Percent(90)),
-        most_extra_pods: Some(Amount::Pods(4)),
-        most_failed_requests: Some(0),
-        catches_crash_after: Some(20),
-        most_seconds: None,
-    };
-    let map = swept(web(10).app(PROBE), limits);
-    assert_eq!((map.cells.len(), map.cells[0].mark()), (121, Some("×")));
-    assert_eq!(
-        map.describe(map.best().unwrap()),
-        "maxSurge 2, maxUnavailable 0, preStop 2, minReadySeconds 18"
-    );
-    let (before, after) = (
-        web(10).app(PROBE).scenario(),
-        map.scenario(map.best().unwrap().values).unwrap(),
-    );
-    let patched = web(10)
-        .app(PROBE)
-        .script(&format!(
-            "{}\nkubectl get deploy web -o yaml",
-            sweep::patch_command(&before, &after, &map.focus)
-        ))
-        .output();
-    assert_has(
-        &patched,
-        &[
-            "maxSurge: 2",
-            "minReadySeconds: 18",
-            "seconds: 2",
-            "readinessProbe",
-        ],
-    );
-    assert_has(
-        &swept(web(4), limits).best().unwrap_err(),
-        &["failed requests"],
-    );
+    let errors: String = all.into_iter().filter_map(|one| one.summary.error).collect();
+    assert_has(&errors, &["`apps/v1`", "kubectl kustomize", "line "]);
 }
 
 #[test]
 fn json_may_escape_an_emoji_as_two_surrogates() {
     let text = r#"{"note": "\ud83d\uDE80 \\ud8 \ud55c"}"#;
-    assert_eq!(
-        rollout::yaml::documents(text)[0]
-            .root
-            .as_ref()
-            .unwrap()
-            .value()["note"],
-        "🚀 \\ud8 한"
-    );
+    assert_eq!(value(text)["note"], "🚀 \\ud8 한");
 }
 
 #[test]
 fn text_copied_from_a_page_is_refused_by_its_cause() {
     let cause = |text: &str| Bundle::read("file", text).first_problem().to_string();
-    assert_has(
-        &cause("```yaml\nkind: Deployment\n```"),
-        &["line 1", "Markdown fence"],
-    );
-    assert_has(
-        &cause("apiVersion: apps/v1\nkind:\u{a0}Deployment\nspec: {}"),
-        &["line 2", "no-break space"],
-    );
-}
 
-fn only(text: &str) -> Report {
-    reports(text).pop().unwrap()
+    assert_has(&cause("```yaml\nkind: Deployment\n```"), &["line 1", "Markdown fence"]);
+    assert_has(&cause("apiVersion: apps/v1\nkind:\u{a0}Deployment\nspec: {}"), &["line 2", "no-break space"]);
 }
-
-const CLAIM: &str = "---\napiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\nspec: {accessModes: [ReadWriteOnce]}\n";
-const MOUNTS: &str = "volumes: [{name: d, persistentVolumeClaim: {claimName: data}}]";
 
 #[test]
-fn a_pinned_workload_gets_the_hosts_that_it_names() {
+fn a_pinned_workload_gets_the_host_that_it_names() {
     let pinned = || web(1).pod("nodeSelector: {kubernetes.io/hostname: nas}");
-    assert_eq!(
-        only(&(manifest(pinned().pod(MOUNTS)) + CLAIM))
-            .summary
-            .outcome,
-        Outcome::Complete
-    );
-    assert_eq!(
-        only(&manifest(
-            pinned().app("ports: [{containerPort: 80, hostPort: 80}]")
-        ))
-        .summary
-        .outcome,
-        Outcome::Stuck
-    );
-    let local = "---\napiVersion: v1\nkind: PersistentVolume\nmetadata: {name: disk}\nspec: {nodeAffinity: {required: {}}}\n";
-    assert_eq!(
-        only(&(manifest(web(1).pod(MOUNTS)) + CLAIM))
-            .summary
-            .outcome,
-        Outcome::Stuck
-    );
-    assert_eq!(
-        only(&(manifest(web(1).pod(MOUNTS)) + CLAIM + local))
-            .summary
-            .outcome,
-        Outcome::Complete
-    );
-    let apart = "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: KEY, operator: In, values: [a, b, c]}]}]}}, \
-        podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: KEY, labelSelector: {matchLabels: {app: web}}}]}}";
+
+    let with_volume = manifest(pinned().pod(MOUNTS)) + CLAIM;
+    assert_eq!(outcome(&with_volume), Outcome::Complete);
+
+    let with_port = manifest(pinned().app("ports: [{containerPort: 80, hostPort: 80}]"));
+    assert_eq!(outcome(&with_port), Outcome::Stuck);
+}
+
+#[test]
+fn a_local_volume_keeps_a_workload_on_one_node() {
+    const LOCAL_VOLUME: &str = "---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: disk}
+spec: {nodeAffinity: {required: {}}}
+";
+    let text = manifest(web(1).pod(MOUNTS)) + CLAIM;
+
+    assert_eq!(outcome(&text), Outcome::Stuck);
+    assert_eq!(outcome(&(text + LOCAL_VOLUME)), Outcome::Complete);
+}
+
+#[test]
+fn a_workload_gets_only_the_hosts_or_zones_that_it_lists() {
     for key in ["kubernetes.io/hostname", "topology.kubernetes.io/zone"] {
-        let case = || web(3).pod(&apart.replace("KEY", key));
-        assert_eq!(
-            only(&manifest(case())).summary.outcome,
-            Outcome::Stuck,
-            "{key}"
-        );
-        let gentle = only(&manifest(
-            case().spec("strategy: {rollingUpdate: {maxUnavailable: 1}}"),
-        ))
-        .summary;
-        assert_eq!(
-            (gentle.outcome, gentle.fewest_available),
-            (Outcome::Complete, 2),
-            "{key}"
-        );
+        let term = format!("{{matchExpressions: [{{key: {key}, operator: In, values: [a, b, c]}}]}}");
+        let listed = format!("{{{REQUIRED}: {{nodeSelectorTerms: [{term}]}}}}");
+        let apart = pod_rule(key, "web");
+        let affinity = format!("affinity: {{nodeAffinity: {listed}, podAntiAffinity: {apart}}}");
+
+        let surging = web(3).pod(&affinity);
+        assert_eq!(outcome(&manifest(surging)), Outcome::Stuck, "{key}");
+
+        let making_room = web(3).pod(&affinity).spec("strategy: {rollingUpdate: {maxUnavailable: 1}}");
+        let summary = report(&manifest(making_room)).summary;
+        assert_eq!(summary.outcome, Outcome::Complete, "{key}");
+        assert_eq!(summary.fewest_available, 2, "{key}");
     }
 }
 
 #[test]
 fn an_import_starts_from_a_healthy_workload() {
-    let paused = only(&manifest(web(3).spec("paused: true")));
-    assert_eq!(
-        (paused.summary.outcome, paused.summary.fewest_available),
-        (Outcome::Manual, 3)
-    );
+    const QUOTA_WITH_DEFAULTS: &str = "---
+apiVersion: v1
+kind: LimitRange
+metadata: {name: a}
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata: {name: a}
+spec: {hard: {requests.cpu: 4}}
+";
+
+    let paused = report(&manifest(web(3).spec("paused: true")));
+    assert_eq!(paused.summary.outcome, Outcome::Manual);
+    assert_eq!(paused.summary.fewest_available, 3);
     assert_eq!(paused.findings[0].code, "manual");
-    let limited = "---\napiVersion: v1\nkind: LimitRange\nmetadata: {name: a}\n---\napiVersion: v1\nkind: ResourceQuota\nmetadata: {name: a}\nspec: {hard: {requests.cpu: 4}}\n";
-    assert_eq!(
-        only(&(manifest(web(3)) + limited)).summary.outcome,
-        Outcome::Complete
-    );
+
+    let limited = manifest(web(3)) + QUOTA_WITH_DEFAULTS;
+    assert_eq!(outcome(&limited), Outcome::Complete);
+
     for kind in ["DaemonSet", "StatefulSet"] {
-        let told = imported(&manifest(workload(kind, 3)));
-        let slower = variants::story(
-            &told.analysis,
-            told.focus.as_ref().unwrap(),
-            "minReadySeconds=30",
-        )
-        .unwrap();
+        let slower = imported_with(workload(kind, 3), "minReadySeconds=30").unwrap();
         assert_eq!(summary(&slower).fewest_available, 2, "{kind}");
     }
 }
 
-fn imported(text: &str) -> std::rc::Rc<rollout::insight::Story> {
-    story(rollout::scenario::Scenario::from_text("file", text, rollout::yaml::to_text).unwrap())
-}
-
 #[test]
 fn what_would_fail_a_real_pipeline_is_found() {
-    let misnamed = only(&manifest(
-        web(3).app("readinessProbe: {httpGet: {port: htpp}}"),
-    ));
+    let misnamed = web(3).app("readinessProbe: {httpGet: {port: htpp}}");
+    let misnamed = report(&manifest(misnamed));
     assert_eq!(misnamed.summary.outcome, Outcome::Stuck);
     assert_has(&misnamed.assumed.concat(), &["htpp"]);
-    let slow = only(&manifest(
-        web(1).app("readinessProbe: {httpGet: {port: 80}, initialDelaySeconds: 700}"),
-    ));
-    assert!(
-        slow.findings
-            .iter()
-            .any(|finding| finding.code == "deadline" && !finding.mends.is_empty())
-    );
+
+    let slow = web(1).app("readinessProbe: {httpGet: {port: 80}, initialDelaySeconds: 700}");
+    let findings = report(&manifest(slow)).findings;
+    let deadline = findings.iter().find(|finding| finding.code == "deadline");
+    assert!(!deadline.unwrap().fixes.is_empty());
 }
 
 #[test]
 fn a_finding_cites_the_line_in_the_whole_file() {
-    let text = format!(
-        "{}{CLAIM}---\n{}",
-        "# padding\n".repeat(40),
-        manifest(web(1).pod(MOUNTS))
-    );
-    let line = 1 + text
-        .lines()
-        .position(|line| line.contains("volumes"))
-        .unwrap();
-    assert_has(
-        &only(&text).findings[0].detail,
-        &[&format!("(line {line})")],
-    );
+    let padding = "# padding\n".repeat(40);
+    let text = format!("{padding}{CLAIM}---\n{}", manifest(web(1).pod(MOUNTS)));
+    let index = text.lines().position(|line| line.contains("volumes"));
+
+    let citation = format!("(line {})", index.unwrap() + 1);
+    assert_has(&report(&text).findings[0].detail, &[&citation]);
 }
 
 #[test]
 fn a_hook_that_does_work_is_never_replaced_by_a_sleep() {
-    let turned = |command: &str| {
-        let told = imported(&manifest(web(2).app(&format!(
-            "lifecycle: {{preStop: {{exec: {{command: {command}}}}}}}"
-        ))));
-        variants::story(&told.analysis, told.focus.as_ref().unwrap(), "preStop=0").map(drop)
+    let error = |command: &str| {
+        let hook = format!("lifecycle: {{preStop: {{exec: {{command: {command}}}}}}}");
+        imported_with(web(2).app(&hook), "preStop=0").err()
     };
-    assert_eq!(turned("[/bin/sh, -c, sleep 5]"), Ok(()));
-    assert_has(
-        &turned("[sh, -c, 'sleep 5; nginx -s quit']").unwrap_err(),
-        &["more than sleep"],
-    );
+
+    assert_eq!(error("[/bin/sh, -c, sleep 5]"), None);
+    let refused = error("[sh, -c, 'sleep 5; nginx -s quit']").unwrap();
+    assert_has(&refused.to_string(), &["more than sleep"]);
 }
