@@ -124,8 +124,9 @@ fn check_behaviours(
     rules: &BTreeMap<String, BehaviourSpec>,
 ) -> Result<(), ScenarioError> {
     for (name, rule) in rules {
-        if let Some((key, most)) = rule.out_of_range() {
-            let path = format!("{section}.{name}.{key}");
+        if let Err(wrong) = rule.check_ranges() {
+            let path = format!("{section}.{name}.{}", wrong.key);
+            let most = wrong.most;
             return Err(ScenarioError::new(path, Mistake::OutOfRange { most }));
         }
     }

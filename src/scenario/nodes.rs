@@ -3,7 +3,7 @@
 use super::node_group::DEFAULT_NAME;
 use super::{Expected, Mistake, NodeGroup, ScenarioError};
 use crate::api::json::plain;
-use crate::api::placement::Taint;
+use crate::api::placement::{Effect, Taint};
 use crate::api::selector::is_dns_subdomain;
 use crate::api::{Json, Resources, quantity};
 use crate::model::limits;
@@ -14,7 +14,6 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 
 const DEFAULT_COUNT: u32 = 3;
-const TAINT_EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(untagged)]
@@ -125,7 +124,7 @@ impl NodeSpec {
         let size = self.size(index)?;
 
         let taints: Vec<Taint> = self.taints.iter().map(|text| Taint::parse(text)).collect();
-        let has_effect = |taint: &Taint| TAINT_EFFECTS.contains(&taint.effect.as_str());
+        let has_effect = |taint: &Taint| Effect::named(&taint.effect).is_some();
         if !taints.iter().all(has_effect) {
             return Err(Expected::Taints.at(format!("nodes[{index}].taints")));
         }
@@ -144,7 +143,8 @@ impl NodeSpec {
 
     fn size(&self, index: usize) -> Result<Resources, ScenarioError> {
         let amount = |path: &str, written: &Value| {
-            quantity::parse(&plain(written))
+            quantity::thousandths(&plain(written))
+                .ok()
                 .filter(|amount| *amount >= 0)
                 .ok_or_else(|| Expected::Quantity.at(format!("nodes[{index}].{path}")))
         };

@@ -47,7 +47,7 @@ pub(super) fn of_syntax(file: &str, error: &SyntaxError) -> Problem {
     Problem {
         file: file.to_owned(),
         line: error.line,
-        message: error.message.clone(),
+        message: error.to_string(),
         hint: None,
     }
 }

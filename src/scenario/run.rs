@@ -22,8 +22,6 @@ pub struct Run {
     /// Where the script's facts begin.
     pub first_entry: usize,
     pub setup_lines: Vec<SetupLine>,
-    // SHIM: use Run::setup_lines
-    pub setup: Vec<(Statement, Line)>,
     /// The script's statements.
     pub statements: Rc<Vec<Statement>>,
     /// What each of those did. There are fewer if the run was cut.
@@ -185,10 +183,6 @@ impl Run {
             journal: recorder.journal,
             origin,
             first_entry,
-            setup: setup_lines
-                .iter()
-                .map(|one| (one.statement.clone(), one.line.clone()))
-                .collect(),
             setup_lines,
             statements,
             lines,

@@ -1,26 +1,11 @@
 //! SHIM: this whole file goes, with `Edit::Turn` and `Run::cut`.
-#![allow(non_snake_case, non_upper_case_globals)]
+#![allow(non_snake_case)]
 
-use super::{APP, Edit, EditError, Focus, Knob, Link, Scenario, Setting};
+use super::{APP, Edit, Focus, Knob, Link, Scenario, Setting};
 use crate::api::{Amount, Json, StrategyType};
 use serde_json::{Value, json};
 
-// SHIM: use `.to_string()`
-impl From<EditError> for String {
-    fn from(error: EditError) -> Self {
-        error.to_string()
-    }
-}
-
 impl Edit {
-    // SHIM: use Edit::StartNextRollout
-    pub const Promote: Self = Self::StartNextRollout;
-
-    // SHIM: use Edit::UseStrategy
-    pub fn Strategy(name: String) -> Self {
-        Self::UseStrategy(StrategyType::named(&name).unwrap_or(StrategyType::RollingUpdate))
-    }
-
     // SHIM: use edit.in_both_manifests()
     pub fn Already(edit: Box<Self>) -> Self {
         Self::InBothManifests(edit)
@@ -29,11 +14,6 @@ impl Edit {
     // SHIM: use Edit::AppendToSetup
     pub fn Setup(lines: String) -> Self {
         Self::AppendToSetup(lines)
-    }
-
-    // SHIM: use Edit::PrependToScript
-    pub fn First(lines: String) -> Self {
-        Self::PrependToScript(lines)
     }
 
     // SHIM: use Edit::AppendToScript
@@ -52,14 +32,6 @@ impl Edit {
         timings["httpGet"] = json!({"path": "/healthz", "port": port.unwrap_or(8080)});
         Self::Field(format!("{APP}.{key}"), timings)
     }
-
-    // SHIM: use text.parse::<Edit>(), and catalogue::as_policy
-    pub fn parse(text: &str) -> Option<Self> {
-        match text.parse().ok()? {
-            Self::Set(setting) => Some(Self::Turn(setting.knob(), setting.amount())),
-            edit => Some(edit),
-        }
-    }
 }
 
 impl Knob {
@@ -77,7 +49,8 @@ impl Scenario {
 
     // SHIM: use Scenario::with_edits
     pub fn edited(&self, focus: &Focus, edits: &[Edit]) -> Result<Self, String> {
-        Ok(self.with_edits(focus, edits)?)
+        self.with_edits(focus, edits)
+            .map_err(|error| error.to_string())
     }
 }
 

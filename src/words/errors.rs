@@ -34,7 +34,7 @@ impl Display for Mistake {
                  this one reads format {FORMAT_VERSION}"
             ),
             Self::Expected(expected) => expected.fmt(out),
-            Self::UnknownKey { key, known } => match nearest(key, &mut known.iter().copied()) {
+            Self::UnknownKey { key, known } => match nearest(key, known.iter().copied()) {
                 Some(meant) => write!(out, "unknown key; did you mean `{meant}`?"),
                 None => write!(out, "unknown key; expected one of {}", known.join(", ")),
             },

@@ -19,7 +19,10 @@ const STRICT: Limits = Limits {
 fn swept(case: Case, limits: Limits) -> Sweep {
     let story = case.story();
     let focus = story.focus.as_ref().unwrap();
-    let axes = Axes { across: Knob::MaxSurge, down: Knob::MaxUnavailable };
+    let axes = Axes {
+        across: Knob::MaxSurge,
+        down: Knob::MaxUnavailable,
+    };
 
     let mut map = Sweep::new(&story.analysis, focus, axes, limits).unwrap();
     while map.advance() {}
@@ -51,12 +54,23 @@ fn the_map_finds_the_fastest_settings_within_the_limits() {
     assert_eq!(map.cells[0].void(), Some(Void::Refused));
 
     let best = map.best().unwrap();
-    assert_eq!(describe(&map, best), "maxSurge 2, maxUnavailable 0, preStop 2, minReadySeconds 18");
+    assert_eq!(
+        describe(&map, best),
+        "maxSurge 2, maxUnavailable 0, preStop 2, minReadySeconds 18"
+    );
 
     let after = map.scenario(best.values).unwrap();
     let patch = sweep::patch_command(&case().scenario(), &after, &map.focus);
     let patched = case().script(&format!("{patch}\nkubectl get deploy web -o yaml"));
-    assert_has(&patched.output(), &["maxSurge: 2", "minReadySeconds: 18", "seconds: 2", "readinessProbe"]);
+    assert_has(
+        &patched.output(),
+        &[
+            "maxSurge: 2",
+            "minReadySeconds: 18",
+            "seconds: 2",
+            "readinessProbe",
+        ],
+    );
 }
 
 #[test]

@@ -95,7 +95,18 @@ fn the_cluster_is_fitted_and_the_assumptions_are_listed() {
     assert_eq!(report.summary.outcome, Outcome::Complete);
     assert_has(
         &report.assumed.join("\n"),
-        &["Assumed: 6 nodes", "pool=gpu", "6 zones", "namespace shop", "ServiceAccount robot", "claim shared", "nvidia.com/gpu", "preStop hook", "Not modelled: priorityClassName", "app=cache"],
+        &[
+            "Assumed: 6 nodes",
+            "pool=gpu",
+            "6 zones",
+            "namespace shop",
+            "ServiceAccount robot",
+            "claim shared",
+            "nvidia.com/gpu",
+            "preStop hook",
+            "Not modelled: priorityClassName",
+            "app=cache",
+        ],
     );
 
     let mut titles = report.findings.iter().map(|finding| &finding.title);
@@ -122,7 +133,10 @@ fn a_single_node_volume_is_not_fitted_away_even_from_another_file() {
     assert_eq!(together.summary.outcome, Outcome::Stuck);
     assert_eq!(together.findings[0].code, "volume");
 
-    let mut bundles = [Bundle::read("web.yaml", &text), Bundle::read("claim.yaml", CLAIM)];
+    let mut bundles = [
+        Bundle::read("web.yaml", &text),
+        Bundle::read("claim.yaml", CLAIM),
+    ];
     Bundle::introduce(&mut bundles);
     let apart = bundles.iter().flat_map(reports_on);
     let apart: Vec<Summary> = apart.map(|report| report.summary).collect();
@@ -135,13 +149,17 @@ fn one_bad_document_spoils_no_other() {
 
     let good = manifest(web(2));
     let outdated = good.replace("apps/v1", "apps/v1beta2");
-    let patch = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: patch}\nspec: {replicas: 2}";
+    let patch =
+        "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: patch}\nspec: {replicas: 2}";
     let all = reports(&format!("{outdated}---\nkind: [\n---\n{good}---\n{patch}"));
 
     let outcomes: Vec<Outcome> = all.iter().map(|one| one.summary.outcome).collect();
     assert_eq!(outcomes, [Invalid, Complete, Invalid, Invalid]);
 
-    let errors: String = all.into_iter().filter_map(|one| one.summary.error).collect();
+    let errors: String = all
+        .into_iter()
+        .filter_map(|one| one.summary.error)
+        .collect();
     assert_has(&errors, &["`apps/v1`", "kubectl kustomize", "line "]);
 }
 
@@ -155,8 +173,14 @@ fn json_may_escape_an_emoji_as_two_surrogates() {
 fn text_copied_from_a_page_is_refused_by_its_cause() {
     let cause = |text: &str| Bundle::read("file", text).first_problem().to_string();
 
-    assert_has(&cause("```yaml\nkind: Deployment\n```"), &["line 1", "Markdown fence"]);
-    assert_has(&cause("apiVersion: apps/v1\nkind:\u{a0}Deployment\nspec: {}"), &["line 2", "no-break space"]);
+    assert_has(
+        &cause("```yaml\nkind: Deployment\n```"),
+        &["line 1", "Markdown fence"],
+    );
+    assert_has(
+        &cause("apiVersion: apps/v1\nkind:\u{a0}Deployment\nspec: {}"),
+        &["line 2", "no-break space"],
+    );
 }
 
 #[test]
@@ -187,7 +211,8 @@ spec: {nodeAffinity: {required: {}}}
 #[test]
 fn a_workload_gets_only_the_hosts_or_zones_that_it_lists() {
     for key in ["kubernetes.io/hostname", "topology.kubernetes.io/zone"] {
-        let term = format!("{{matchExpressions: [{{key: {key}, operator: In, values: [a, b, c]}}]}}");
+        let term =
+            format!("{{matchExpressions: [{{key: {key}, operator: In, values: [a, b, c]}}]}}");
         let listed = format!("{{{REQUIRED}: {{nodeSelectorTerms: [{term}]}}}}");
         let apart = pod_rule(key, "web");
         let affinity = format!("affinity: {{nodeAffinity: {listed}, podAntiAffinity: {apart}}}");
@@ -195,7 +220,9 @@ fn a_workload_gets_only_the_hosts_or_zones_that_it_lists() {
         let surging = web(3).pod(&affinity);
         assert_eq!(outcome(&manifest(surging)), Outcome::Stuck, "{key}");
 
-        let making_room = web(3).pod(&affinity).spec("strategy: {rollingUpdate: {maxUnavailable: 1}}");
+        let making_room = web(3)
+            .pod(&affinity)
+            .spec("strategy: {rollingUpdate: {maxUnavailable: 1}}");
         let summary = report(&manifest(making_room)).summary;
         assert_eq!(summary.outcome, Outcome::Complete, "{key}");
         assert_eq!(summary.fewest_available, 2, "{key}");

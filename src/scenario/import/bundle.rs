@@ -82,13 +82,13 @@ impl Bundle {
             return Some(FileProblem::NoKind.at(&self.file, line("")));
         }
 
-        let kind = match Kind::of(&api_version, &kind) {
+        let kind = match Kind::resolve(&api_version, &kind) {
             Ok(kind) => kind,
-            Err((path, hint)) => {
+            Err(unknown) => {
                 let problem = FileProblem::NoSuchKind { kind, api_version };
                 return Some(Problem {
-                    hint,
-                    ..problem.at(&self.file, line(path))
+                    hint: unknown.hint(),
+                    ..problem.at(&self.file, line(unknown.field()))
                 });
             }
         };

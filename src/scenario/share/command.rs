@@ -6,8 +6,8 @@ use super::stand_ins::{is_hole, is_stand_in};
 use super::{manifest, template};
 use crate::api::allowed::Place;
 use crate::api::{Json, Kind, Selector};
-use crate::kubectl::shell::{self, Part, filters};
-use crate::kubectl::{FULL, Role, roles};
+use crate::kubectl::shell::{self, Part, filters::Filter};
+use crate::kubectl::{FULL, Operands, Role, roles};
 use crate::yaml;
 
 /// What a word holds, which decides how much of it stays.
@@ -57,25 +57,19 @@ fn flag_holds(flag: &str) -> Holds {
 }
 
 /// `index` counts the command's operands from 0.
-fn operand_holds(command: &str, index: usize, word: &str) -> Holds {
+fn operand_holds(operands: Operands, index: usize, word: &str) -> Holds {
     let is_change = word.contains('=') || word.ends_with('-');
-    let verb = command.strip_prefix("kubectl ").unwrap_or(command);
-    match verb {
-        "set env" if is_change => Holds::Setting,
-        "annotate" if is_change => Holds::Annotation,
+    match operands {
+        Operands::Names => Holds::Names,
+        Operands::NamesThenPairs => Holds::Pairs,
+        Operands::NamesThenVariables if is_change => Holds::Setting,
+        Operands::NamesThenAnnotations if is_change => Holds::Annotation,
         // A value that lost its `=` or its quotes looks like a further name.
-        "set env" | "annotate" if index > 0 => Holds::Phrase,
-        "set env" | "annotate" => Holds::Names,
-        "set image" | "label" | "taint" | "sim add-node" => Holds::Pairs,
-        "grep" | "awk" if index == 0 => Holds::Phrase,
-        "grep" | "awk" | "cat" | "head" | "tail" | "wc" | "sort" | "uniq" => Holds::File,
-        _ => match verb.split(' ').next().unwrap_or_default() {
-            "get" | "describe" | "events" | "logs" | "wait" | "rollout" | "scale" | "delete"
-            | "patch" | "edit" | "apply" | "create" | "run" | "expose" | "autoscale" | "cordon"
-            | "uncordon" | "drain" | "sim" => Holds::Names,
-            _ if verb == "set resources" => Holds::Names,
-            _ => Holds::Free,
-        },
+        Operands::NamesThenVariables | Operands::NamesThenAnnotations if index > 0 => Holds::Phrase,
+        Operands::NamesThenVariables | Operands::NamesThenAnnotations => Holds::Names,
+        Operands::PatternThenFiles if index == 0 => Holds::Phrase,
+        Operands::PatternThenFiles | Operands::Files => Holds::File,
+        Operands::Text => Holds::Free,
     }
 }
 
@@ -102,8 +96,8 @@ impl Rewriter<'_> {
         let name = verb.map_or(first.as_str(), |verb| verb.name);
         let (called, rest) = words.split_at(verb.map_or(1, |verb| verb.length()));
 
-        let found = match verb {
-            Some(verb) => roles(rest, verb.flags),
+        let (found, operands) = match verb {
+            Some(verb) => (roles(rest, verb.flags), verb.operands),
             None if name == "echo" => {
                 return [called, self.echoed(rest, content).as_slice()].concat();
             }
@@ -114,7 +108,9 @@ impl Rewriter<'_> {
                     .collect();
                 return [called, &spans].concat();
             }
-            None if filters::is_filter(name) => filters::roles(name, rest),
+            None if let Some(filter) = Filter::named(name) => {
+                (filter.roles(rest), filter.operands())
+            }
             None if ["kubectl", "k", "sim"].contains(&name) && !rest.is_empty() => {
                 return vec![called[0].clone(), self.stand_ins.stand_in(&rest.join(" "))];
             }
@@ -122,7 +118,7 @@ impl Rewriter<'_> {
         };
 
         let arguments = match found {
-            Some(roles) => self.arguments(name, rest, &roles, holes),
+            Some(roles) => self.arguments(operands, rest, &roles, holes),
             None => vec![format!("--{}", self.stand_ins.stand_in(&rest.join(" ")))],
         };
         [called, &arguments].concat()
@@ -130,13 +126,8 @@ impl Rewriter<'_> {
 
     /// A name that a file could have. A URL can hold credentials, so it is not one.
     pub fn file_name(&mut self, name: &str) -> String {
-        let stays = is_made_of(name, "-_./,")
-            || self
-                .scenario
-                .files
-                .get(name.trim_start_matches("./"))
-                .is_some();
-        if stays {
+        let files = &self.scenario.files;
+        if is_made_of(name, "-_./,") || files.contains_key(name.trim_start_matches("./")) {
             self.stand_ins.keep(name)
         } else {
             self.stand_ins.text(name)
@@ -145,20 +136,21 @@ impl Rewriter<'_> {
 
     fn arguments(
         &mut self,
-        command: &str,
+        operands: Operands,
         words: &[String],
         roles: &[Role],
         holes: &Holes,
     ) -> Vec<String> {
         let mut shared = Vec::new();
-        let mut operands = 0;
+        let mut index = 0;
         for (word, role) in words.iter().zip(roles) {
             shared.push(match *role {
                 Role::Switch => word.clone(),
                 Role::Trailing => self.stand_ins.text(word),
                 Role::Operand => {
-                    operands += 1;
-                    self.value(word, operand_holds(command, operands - 1, word))
+                    let holds = operand_holds(operands, index, word);
+                    index += 1;
+                    self.value(word, holds)
                 }
                 Role::Value { flag, start } => {
                     let (written, value) = word.split_at(start);
