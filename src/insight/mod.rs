@@ -8,8 +8,6 @@ mod finding;
 mod fix;
 pub mod lesson;
 pub mod meaning;
-// SHIM: use words::narration
-pub mod narration;
 mod pod_state;
 mod review;
 mod steps;

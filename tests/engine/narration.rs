@@ -136,7 +136,8 @@ fn a_lost_nodes_pods_are_said_to_stay_as_long_as_they_tolerate_it() {
 
     for (case, ending) in [
         (web(3), "runs out: 300 s by default."),
-        (tolerating("tolerationSeconds: 20"), "runs out: after 20 s."),
+        (web(0), "It has no pods, so none is lost."),
+        (tolerating("tolerationSeconds: 20"), "runs out: 20 s."),
         (
             tolerating(""),
             "for ever, so nothing deletes or replaces them.",
@@ -147,7 +148,7 @@ fn a_lost_nodes_pods_are_said_to_stay_as_long_as_they_tolerate_it() {
         ),
         (
             tolerating("").after_setup(with_default_pods),
-            "runs out: after 5 min for 1 pod, never for 1 pod.",
+            "runs out: 300 s by default for 1 pod, never for 1 pod.",
         ),
     ] {
         let story = case.script("sim lose-node node-1").story();

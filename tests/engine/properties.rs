@@ -9,6 +9,7 @@ use rollout::model::{Fact, Fault, PodEvent, Resize, SetId};
 use rollout::scenario::{Link, Point, Scenario};
 use rollout::view::stage::{Frame, Grouping, Scene};
 use rollout::view::{Session, export};
+use rollout::words::findings::fix;
 use rollout::words::narration::sentence;
 
 /// The variable `SEEDS` overrides the usual number.
@@ -191,8 +192,9 @@ fn every_step_can_be_told_drawn_and_diagnosed() {
         }
 
         for finding in analysis.findings(workload) {
-            let fixes = analysis.mends(workload, &finding);
-            assert!(fixes.iter().all(|fix| !fix.result.is_empty()));
+            for tried in analysis.try_fixes(workload, &finding) {
+                assert!(!fix(&tried).result.is_empty(), "seed {seed}");
+            }
         }
         assert!(export::chart(&story).ends_with("</svg>\n"));
     }

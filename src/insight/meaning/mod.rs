@@ -11,7 +11,8 @@ pub use fields::DecidingField;
 pub use kind::StepKind;
 
 use super::{Source, Story};
-use crate::api::placement::{Taint, UNREACHABLE};
+use crate::api::placement::{self, PodClass, Taint, UNREACHABLE};
+use crate::cluster::Pod;
 use crate::model::{
     Entry, Fact, Millis, NodeId, PodEvent, PodId, PodRefusal, Rank, Removal, Resize, SetId, Wait,
 };
@@ -127,7 +128,24 @@ pub struct Autoscaled {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tolerance {
     For(Millis),
+    /// Its manifest says nothing about it.
+    ByDefault(Millis),
     Forever,
+}
+
+impl Tolerance {
+    fn of(pod: &Pod, taint: &Taint) -> Self {
+        let placement = &pod.template.spec.placement;
+        let class = match pod.pinned {
+            Some(_) => PodClass::Daemon,
+            None => PodClass::Ordinary,
+        };
+        match placement.toleration_period(taint, class) {
+            None => Self::Forever,
+            Some(period) if placement.toleration(taint).is_some() => Self::For(period),
+            Some(period) => Self::ByDefault(period),
+        }
+    }
 }
 
 impl Story {
@@ -314,17 +332,14 @@ impl<'a> Place<'a> {
     /// Counts the pods that the node had at this moment.
     fn tolerations_on(&self, node: NodeId) -> BTreeMap<Tolerance, u32> {
         let now = self.entry.at;
-        let taint = Taint::bare(UNREACHABLE, "NoExecute");
+        let taint = Taint::new(UNREACHABLE, placement::Effect::NoExecute);
 
         let mut tolerations = BTreeMap::new();
         for pod in self.run.cluster().pods.iter() {
             let had_come = pod.admitted.unwrap_or(pod.created) <= now;
             let had_left = pod.deletion().is_some_and(|deletion| deletion.at < now);
             if pod.node == Some(node) && had_come && !had_left {
-                let placement = &pod.template.spec.placement;
-                let limit = placement.endures(&taint, pod.pinned.is_some());
-                let tolerance = limit.map_or(Tolerance::Forever, Tolerance::For);
-                *tolerations.entry(tolerance).or_default() += 1;
+                *tolerations.entry(Tolerance::of(pod, &taint)).or_default() += 1;
             }
         }
         tolerations
