@@ -1,7 +1,7 @@
 //! A pod whose node has stopped answering.
 
 use super::Stall;
-use crate::api::placement::{Taint, UNREACHABLE};
+use crate::api::placement::{Effect, PodClass, Taint, UNREACHABLE};
 use crate::cluster::Pod;
 use crate::insight::{Evidence, Finding, Fix, LostPod, Rule};
 use crate::model::{NodeId, PodId};
@@ -47,8 +47,9 @@ fn fate(pod: &Pod) -> LostPod {
         return LostPod::StaysTerminating;
     }
 
-    let taint = Taint::bare(UNREACHABLE, "NoExecute");
-    match pod.template.spec.placement.endures(&taint, is_daemon) {
+    let taint = Taint::new(UNREACHABLE, Effect::NoExecute);
+    let placement = &pod.template.spec.placement;
+    match placement.toleration_period(&taint, PodClass::Ordinary) {
         Some(toleration) => LostPod::EvictedAfter(toleration),
         None => LostPod::NeverEvicted,
     }

@@ -4,7 +4,7 @@ use super::Rule;
 use crate::model::{App, RefusalCause, Unfit};
 use crate::traffic::Fate;
 
-/// No two findings about one workload in one run share an id. Each has a test in `tests/engine/diagnosis.rs`.
+/// No two findings about one workload in one run share an id. Each names its test in `tests/engine/diagnosis.rs`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RuleId {
     ServiceAccount,

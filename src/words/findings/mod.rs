@@ -64,7 +64,8 @@ fn symptom_text(cluster: &Cluster, workload: SetId, symptom: Symptom) -> String 
             available,
             replicas,
         } => format!(
-            "The rollout had completed, so no deadline runs. {available} of {replicas} are available."
+            "The rollout had completed, so no deadline runs. \
+             {available} of {replicas} are available."
         ),
     }
 }
