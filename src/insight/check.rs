@@ -8,9 +8,6 @@ use crate::scenario::Focus;
 use crate::scenario::import::{Bundle, Candidate};
 use std::rc::Rc;
 
-// SHIM: use manifests(), and words::findings::report
-pub use crate::words::findings::shims::{Report, bundle};
-
 /// The verdict on one workload, or on one document that could not be read.
 pub struct Verdict {
     pub summary: Summary,

@@ -100,11 +100,9 @@ impl Sweep {
     pub fn new(
         analysis: &Analysis,
         focus: &Focus,
-        axes: impl Into<Axes>,
+        axes: Axes,
         limits: Limits,
     ) -> Result<Self, SweepError> {
-        // SHIM: take Axes
-        let axes = axes.into();
         if axes.across == axes.down {
             return Err(SweepError::SameSettingTwice);
         }

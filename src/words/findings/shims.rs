@@ -1,46 +1,9 @@
-//! SHIM: this whole file goes, once tests/engine/{import,properties,work}.rs are off it.
+//! SHIM: this whole file goes, once tests/engine/{properties,work}.rs are off it.
 
-use super::{FixText, sweep};
-use crate::insight::sweep::{Axes, Cell, Figure, Limits, NoBest, Sweep};
-use crate::insight::{Analysis, Finding, Summary, check};
+use super::FixText;
+use crate::insight::sweep::Figure;
+use crate::insight::{Analysis, Finding};
 use crate::model::SetId;
-use crate::scenario::import::Bundle;
-use crate::scenario::{EditError, Knob};
-use std::ops::Deref;
-
-// SHIM: use words::findings::ReportText
-pub struct Report {
-    pub summary: Summary,
-    pub findings: Vec<Entry>,
-    pub assumed: Vec<String>,
-}
-
-pub struct Entry {
-    pub code: &'static str,
-    pub title: String,
-    pub detail: String,
-    pub mends: Vec<String>,
-}
-
-// SHIM: use check::manifests(bundle, limits).map(|verdict| words::findings::report(&verdict))
-pub fn bundle(bundle: &Bundle, limits: &Limits) -> Vec<Report> {
-    let entry = |entry: super::EntryText| Entry {
-        code: entry.code,
-        title: entry.title,
-        detail: entry.detail,
-        mends: entry.fixes,
-    };
-
-    let report = |verdict| {
-        let text = super::report(&verdict);
-        Report {
-            summary: text.summary,
-            findings: text.findings.into_iter().map(entry).collect(),
-            assumed: text.assumed,
-        }
-    };
-    check::manifests(bundle, limits).map(report).collect()
-}
 
 pub struct FigureName {
     pub name: &'static str,
@@ -69,44 +32,5 @@ impl Analysis {
             .iter()
             .map(super::fix)
             .collect()
-    }
-}
-
-// SHIM: use Axes { across, down }
-impl From<[Knob; 2]> for Axes {
-    fn from([across, down]: [Knob; 2]) -> Self {
-        Self { across, down }
-    }
-}
-
-impl Cell {
-    // SHIM: use Cell::void
-    pub fn mark(&self) -> Option<&'static str> {
-        self.void().map(sweep::mark)
-    }
-}
-
-impl Sweep {
-    // SHIM: use words::findings::sweep::describe
-    pub fn describe(&self, cell: &Cell) -> String {
-        sweep::describe(self, cell)
-    }
-}
-
-// SHIM: use `.to_string()`
-impl Deref for NoBest {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        self.to_string().leak()
-    }
-}
-
-// SHIM: use `.to_string()`
-impl Deref for EditError {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        self.to_string().leak()
     }
 }
