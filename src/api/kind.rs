@@ -131,11 +131,6 @@ impl Kind {
         }
     }
 
-    // SHIM: use `Kind::resolve`, and `field()` and `hint()` of its `UnknownKind`.
-    pub fn of(api_version: &str, name: &str) -> Result<Rc<Self>, (&'static str, Option<String>)> {
-        Self::resolve(api_version, name).map_err(|error| (error.field(), error.hint()))
-    }
-
     /// Whether a command line's `deploy`, `deployments` or `deployment.apps` means this kind.
     pub fn answers_to(&self, word: &str) -> bool {
         let (name, group) = word.split_once('.').unwrap_or((word, &self.group));

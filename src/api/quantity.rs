@@ -78,11 +78,6 @@ pub fn thousandths(text: &str) -> Result<i64, QuantityError> {
     Ok((exact - 1e-6).ceil() as i64)
 }
 
-// SHIM: use `thousandths`.
-pub fn parse(text: &str) -> Option<i64> {
-    thousandths(text).ok()
-}
-
 /// An amount of a named resource, in the units usual for it.
 pub fn of(resource: &str, thousandths: i64) -> String {
     let is_bytes = ["memory", "storage", "hugepages"]

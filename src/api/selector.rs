@@ -232,13 +232,6 @@ impl fmt::Display for SelectorError {
     }
 }
 
-// SHIM: use `SelectorError` itself, which has `Display`.
-impl From<SelectorError> for String {
-    fn from(error: SelectorError) -> Self {
-        error.to_string()
-    }
-}
-
 /// Empty, or up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end.
 pub fn is_label_value(text: &str) -> bool {
     let is_alphanumeric = |c: char| c.is_ascii_alphanumeric();

@@ -199,13 +199,6 @@ impl BehaviourSpec {
         check("varyPercent", self.vary_percent, 100)?;
         check("errorPercent", self.error_percent, 100)
     }
-
-    // SHIM: use `check_ranges`.
-    pub fn out_of_range(&self) -> Option<(&'static str, u32)> {
-        self.check_ranges()
-            .err()
-            .map(|error| (error.key, error.most))
-    }
 }
 
 #[cfg(test)]

@@ -9,8 +9,8 @@ use std::ops::Range;
 pub struct SyntaxError {
     /// Counted from 1.
     pub line: usize,
-    // SHIM: use `error.to_string()` to read it, and `SyntaxError::new` to make one. It becomes `cause: SyntaxCause`.
-    pub message: String,
+    // SHIM: rename it to `cause`, once src/view/terminal.rs prints the error itself.
+    pub message: SyntaxCause,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +39,7 @@ impl SyntaxError {
     pub fn new(line: usize, cause: SyntaxCause) -> Self {
         Self {
             line,
-            message: cause.to_string(),
+            message: cause,
         }
     }
 

@@ -23,11 +23,6 @@ pub fn merge_patch(live: &Value, patch: &Value) -> Value {
     Verb::Patch.merge(Field::UNTYPED, live, &Value::Null, patch)
 }
 
-// SHIM: use `merge_patch`.
-pub fn json_merge(_: &Kind, live: &Value, patch: &Value) -> Value {
-    merge_patch(live, patch)
-}
-
 /// The merge patch that turns `before` into `after`.
 pub fn difference(before: &Value, after: &Value) -> Value {
     let (Value::Object(old), Value::Object(new)) = (before, after) else {

@@ -113,13 +113,6 @@ impl fmt::Display for PatchError {
     }
 }
 
-// SHIM: use `PatchError` itself, which has `Display`.
-impl From<PatchError> for String {
-    fn from(error: PatchError) -> Self {
-        error.to_string()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

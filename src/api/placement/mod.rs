@@ -140,18 +140,6 @@ impl Placement {
             || self.toleration(taint).is_some()
     }
 
-    // SHIM: use `tolerates(taint, PodClass::Daemon)`.
-    pub fn admitted_by(&self, taint: &Taint, is_daemon: bool) -> bool {
-        self.tolerates(
-            taint,
-            if is_daemon {
-                PodClass::Daemon
-            } else {
-                PodClass::Ordinary
-            },
-        )
-    }
-
     // SHIM: use `toleration_period(taint, PodClass::…)`.
     pub fn endures(&self, taint: &Taint, is_daemon: bool) -> Option<Millis> {
         self.toleration_period(
