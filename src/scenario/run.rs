@@ -28,8 +28,6 @@ pub struct Run {
     pub lines: Vec<Line>,
     /// The limit that ended the run early, if one did.
     pub cut_by: Option<Cut>,
-    // SHIM: use Run::cut_by
-    pub cut: Option<String>,
     /// The machine at the end.
     pub last: Machine,
     checkpoints: Vec<Machine>,
@@ -187,7 +185,6 @@ impl Run {
             statements,
             lines,
             cut_by: recorder.cut,
-            cut: recorder.cut.map(|cut| cut.to_string()),
             last: recorder.machine,
             checkpoints: checkpoints.machines,
         }

@@ -1,4 +1,4 @@
-//! SHIM: this whole file goes, with `Edit::Turn` and `Run::cut`.
+//! SHIM: this whole file goes, with `Edit::Turn`.
 #![allow(non_snake_case)]
 
 use super::{APP, Edit, Focus, Knob, Link, Scenario, Setting};
@@ -68,25 +68,5 @@ impl Link {
     // SHIM: use Link::read_fragment
     pub fn from_fragment(fragment: &str) -> Option<Result<Self, String>> {
         Some(Self::read_fragment(fragment)?.map_err(|error| error.to_string()))
-    }
-}
-
-impl Scenario {
-    // SHIM: use Scenario::shell_script
-    pub fn to_shell(&self, left_out: bool) -> String {
-        self.shell_script(if left_out {
-            super::PrivateValues::LeftOut
-        } else {
-            super::PrivateValues::Kept
-        })
-    }
-}
-
-// SHIM: match on Nodes, or use serde_json::to_value. Only the recorder uses this.
-impl std::ops::Deref for super::Nodes {
-    type Target = Value;
-
-    fn deref(&self) -> &Value {
-        Box::leak(Box::new(serde_json::to_value(self).unwrap_or_default()))
     }
 }
