@@ -10,6 +10,6 @@ pub fn mount(
     text: &str,
     options: &str,
     on_step: js_sys::Function,
-) -> Result<Option<Embed>, String> {
-    Embed::mount(&LIGHT, root, Embed::read(&LIGHT, text)?, options, on_step)
+) -> Result<Option<Embed>, JsError> {
+    Embed::mount(&LIGHT, root, LIGHT.read(text)?, options, on_step)
 }

@@ -1,7 +1,7 @@
 //! The full module: the page, and the element when it shows more than the light module holds.
 
 use rollout::scenario::Link;
-use rollout::ui::embed::{Embed, WHOLE};
+use rollout::ui::embed::{Embed, WHOLE, rejection};
 use wasm_bindgen::prelude::*;
 
 /// `text` may also be a link's fragment.
@@ -11,35 +11,29 @@ pub fn mount(
     text: &str,
     options: &str,
     on_step: js_sys::Function,
-) -> Result<Option<Embed>, String> {
-    let linked = Link::from_fragment(text)
-        .filter(|_| !text.contains('\n'))
-        .map(|link| link.map(|link| link.scenario));
-    Embed::mount(
-        &WHOLE,
-        root,
-        linked.unwrap_or_else(|| Embed::read(&WHOLE, text))?,
-        options,
-        on_step,
-    )
+) -> Result<Option<Embed>, JsError> {
+    let scenario = match Link::read_fragment(text).filter(|_| !text.contains('\n')) {
+        Some(link) => link.map_err(rejection)?.scenario,
+        None => WHOLE.read(text)?,
+    };
+    Embed::mount(&WHOLE, root, scenario, options, on_step)
 }
 
 /// A link's fragment for what `Embed::work` and `Embed::published` gave.
 #[wasm_bindgen]
-pub fn fragment(work: &str, published: &str) -> Result<String, String> {
-    let Link { scenario, view } = Link::from_json(work)?;
-    let published = Link::from_json(published)?.scenario;
-    Link {
+pub fn fragment(work: &str, published: &str) -> Result<String, JsError> {
+    let Link { scenario, view } = Link::read_json(work).map_err(rejection)?;
+    let published = Link::read_json(published).map_err(rejection)?.scenario;
+    let link = Link {
         scenario: scenario.shareable(&[published.into()]),
         view,
-    }
-    .to_fragment()
+    };
+    link.fragment().map_err(rejection)
 }
 
 fn main() {
-    if let Some(root) =
-        web_sys::window().and_then(|window| window.document()?.get_element_by_id("rollout-page"))
-    {
+    let document = web_sys::window().and_then(|window| window.document());
+    if let Some(root) = document.and_then(|document| document.get_element_by_id("rollout-page")) {
         rollout::ui::page::start(root);
     }
 }

@@ -10,6 +10,7 @@ pub mod lesson;
 pub mod meaning;
 mod pod_state;
 mod review;
+pub mod setting;
 mod steps;
 mod story;
 mod summary;

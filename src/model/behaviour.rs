@@ -46,6 +46,10 @@ impl Fault {
         (Self::Hang, "hang"),
         (Self::IgnoreSigterm, "ignore-sigterm"),
     ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].1
+    }
 }
 
 fn optional_fault<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Fault>, D::Error> {
@@ -210,6 +214,7 @@ mod tests {
     fn the_listed_names_are_those_that_are_read() {
         for (fault, name) in Fault::NAMES {
             assert_eq!(from_value::<Fault>(json!(name)).unwrap(), fault);
+            assert_eq!(fault.name(), name);
         }
     }
 

@@ -22,38 +22,32 @@ pub fn prefers_stillness() -> bool {
         .is_some_and(|query| query.matches())
 }
 
-pub fn each(root: &Element, selector: &str, visit: &dyn Fn(HtmlElement)) {
-    let Ok(found) = root.query_selector_all(selector) else {
+/// Scrolls the `.scroll` box around an element to it. The page itself never moves.
+pub fn reveal(element: &Element) {
+    const MARGIN_ABOVE: f64 = 8.0;
+    const MARGIN_BELOW: f64 = 40.0;
+
+    let Ok(Some(scroller)) = element.closest(".scroll") else {
         return;
     };
-    (0..found.length())
-        .filter_map(|index| found.item(index))
-        .for_each(|node| visit(node.unchecked_into()));
+    if scroller.matches(".editor:focus-within").unwrap_or(false) {
+        return;
+    }
+    let own = element.get_bounding_client_rect();
+    let outer = scroller.get_bounding_client_rect();
+    let below = (own.bottom() + MARGIN_BELOW - outer.bottom()).max(0.0);
+    let above = (own.top() - MARGIN_ABOVE - outer.top()).min(0.0);
+    scroller.set_scroll_top(scroller.scroll_top() + (below + above) as i32);
 }
 
-/// Scrolls each `.scroll` box to its `[data-reveal]` element, once for each value. The page itself never moves.
-pub fn reveal(root: &Element) {
-    each(root, "[data-reveal]", &|element| {
-        let (Ok(Some(scroller)), mark) = (
-            element.closest(".scroll"),
-            element.get_attribute("data-reveal"),
-        ) else {
-            return;
-        };
-        if scroller.get_attribute("data-revealed") == mark
-            || scroller.matches(".editor:focus-within").unwrap_or(false)
-        {
-            return;
-        }
-        _ = scroller.set_attribute("data-revealed", &mark.unwrap_or_default());
-        let (own, outer) = (
-            element.get_bounding_client_rect(),
-            scroller.get_bounding_client_rect(),
-        );
-        let shift = (own.bottom() + 40.0 - outer.bottom()).max(0.0)
-            + (own.top() - 8.0 - outer.top()).min(0.0);
-        scroller.set_scroll_top(scroller.scroll_top() + shift as i32);
-    });
+/// Leaves the box that has the focus, so that what was typed in it takes effect.
+pub fn commit_typing() {
+    let focused = window()
+        .document()
+        .and_then(|document| document.active_element());
+    if let Some(element) = focused.and_then(|element| element.dyn_into::<HtmlElement>().ok()) {
+        _ = element.blur();
+    }
 }
 
 /// Only for the playground's own files: a person's text is never sent anywhere.
@@ -85,40 +79,47 @@ pub async fn copy(text: &str) -> bool {
     !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
 }
 
+/// Offers a text as a file to save. `None` if the browser would not.
 pub fn download(name: &str, text: &str) -> Option<()> {
     let blob = web_sys::Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into())).ok()?;
-    let (url, link) = (
-        web_sys::Url::create_object_url_with_blob(&blob).ok()?,
-        window().document()?.create_element("a").ok()?,
-    );
-    link.set_attribute("href", &url)
-        .and(link.set_attribute("download", name))
-        .ok()?;
+    let url = web_sys::Url::create_object_url_with_blob(&blob).ok()?;
+    let link = window().document()?.create_element("a").ok()?;
+    link.set_attribute("href", &url).ok()?;
+    link.set_attribute("download", name).ok()?;
     link.unchecked_into::<HtmlElement>().click();
+
     gloo_timers::callback::Timeout::new(60_000, move || _ = web_sys::Url::revoke_object_url(&url))
         .forget();
     Some(())
 }
 
-/// Should the engine ever panic, the person gets their text back: from the page itself, or from the element's loader.
+/// Should the engine ever panic, the person gets their text back: from the page, or from the element's loader.
 pub fn rescue_on_panic() {
     // Yew would replace a hook that is set in any other way.
     yew::set_custom_panic_hook(Box::new(|_| {
-        let (text, init) = (crate::view::last_text(), web_sys::CustomEventInit::new());
-        let by_id = |id| window().document()?.get_element_by_id(id);
-        if let (Some(page), Some(notice), Some(area)) = (
-            by_id("rollout-page"),
-            by_id("rollout-stopped"),
-            by_id("rollout-rescued"),
-        ) {
-            area.set_text_content(Some(&text));
-            _ = (
-                page.set_attribute("hidden", ""),
-                notice.remove_attribute("hidden"),
-            );
-        }
+        let text = crate::view::last_text();
+        show_rescued(&text);
+
+        let init = web_sys::CustomEventInit::new();
         init.set_detail(&text.into());
-        _ = web_sys::CustomEvent::new_with_event_init_dict("rollout-panic", &init)
-            .map(|event| window().dispatch_event(&event));
+        if let Ok(event) = web_sys::CustomEvent::new_with_event_init_dict("rollout-panic", &init) {
+            _ = window().dispatch_event(&event);
+        }
     }));
+}
+
+/// `None` in an element's host, which has no such section.
+fn show_rescued(text: &str) -> Option<()> {
+    let document = window().document()?;
+    document
+        .get_element_by_id("rollout-rescued")?
+        .set_text_content(Some(text));
+    document
+        .get_element_by_id("rollout-page")?
+        .set_attribute("hidden", "")
+        .ok()?;
+    document
+        .get_element_by_id("rollout-stopped")?
+        .remove_attribute("hidden")
+        .ok()
 }

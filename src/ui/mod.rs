@@ -1,16 +1,15 @@
-//! The Yew interface. It shows a session and reports edits; no rollout rule lives here.
+//! The Yew interface. Components get plain data as props and send actions up; `view::state` does the rest.
 
-mod app;
 mod browser;
-mod dom;
+mod components;
 pub mod embed;
+mod hooks;
+mod keys;
 pub mod page;
 mod parts;
-mod player;
-mod state;
-mod surface;
+mod root;
 
-/// Smaller and quicker than the standard one.
+/// Quicker than the standard one.
 #[cfg(target_family = "wasm")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -1,15 +1,19 @@
 //! The terminal: what was typed, what it printed, and watches that follow playback.
 
-use super::Session;
 use super::drafts::Drafts;
-use crate::kubectl::shell::{self, Join};
+use super::{Session, Stale};
+use crate::kubectl::shell::{self, Join, Statement};
 use crate::kubectl::{EditRequest, Output, Saving, Watch};
-use crate::model::time::parse_duration;
+use crate::words::notice::Notice;
+use std::ops::ControlFlow;
+
 use crate::scenario::secrets::script_without_secrets;
-use crate::scenario::{Machine, Point};
+use crate::scenario::{Machine, Point, Run};
 use crate::yaml::SyntaxError;
 
 const MOST_ENTRIES: usize = 200;
+/// The one command that the terminal has and a script has not.
+const CLEAR: &str = "clear";
 
 #[derive(Default)]
 pub struct Terminal {
@@ -79,34 +83,25 @@ impl Terminal {
     /// Runs what was typed. Gives whether playback should go on, to show its effect.
     pub fn submit(&mut self, session: &mut Session, text: &str) -> bool {
         let blanked = script_without_secrets(text);
-        let text = blanked.as_deref().unwrap_or(text);
-        self.history.extend(
-            Some(text.trim().to_owned())
-                .filter(|text| !text.is_empty() && self.history.last() != Some(text)),
-        );
+        let text = blanked.as_deref().unwrap_or(text).trim();
+        if !text.is_empty() && self.history.last().is_none_or(|last| last != text) {
+            self.history.push(text.to_owned());
+        }
+
         let mut plays = false;
         for statement in shell::parse(text) {
-            match statement
-                .text
-                .strip_prefix("sleep ")
-                .and_then(parse_duration)
-            {
-                _ if statement.text == "clear" => self.entries.clear(),
-                Some(span) => {
-                    session.seek(session.time.saturating_add(span));
-                    self.entries.push(Entry {
-                        command: statement.text,
-                        out: Output::default(),
-                        follower: None,
-                    });
-                }
-                None => plays |= self.run(session, &statement),
+            if statement.text == CLEAR {
+                self.entries.clear();
+            } else if let Some(span) = statement.plain_sleep() {
+                session.seek(session.time.saturating_add(span));
+                self.note(&statement.text, Output::default());
+            } else {
+                plays |= self.run(session, &statement);
             }
         }
+
         if let (Some(_), Some(entry)) = (&blanked, self.entries.last_mut()) {
-            entry
-                .out
-                .warn("(the Secret's values were blanked, as the playground never needs them)");
+            entry.out.warn(&Notice::SecretsBlanked.to_string());
         }
         self.entries
             .drain(..self.entries.len().saturating_sub(MOST_ENTRIES));
@@ -115,51 +110,20 @@ impl Terminal {
     }
 
     /// Tries the line on a copy of the cluster. If it only reads, that is its answer; if it writes, it joins the script.
-    fn run(&mut self, session: &mut Session, statement: &shell::Statement) -> bool {
-        let (story, mut out) = (session.story().clone(), Output::default());
+    fn run(&mut self, session: &mut Session, statement: &Statement) -> bool {
+        let story = session.story().clone();
         let present = story
             .run()
             .seek(session.present(), Some(&session.moment.machine));
-        let mut machine = present.clone();
-        (machine.cluster.now, machine.env.exit) = (
-            session.time,
-            self.entries.last().map_or(0, |entry| entry.out.exit),
-        );
-        match &statement.chain {
-            Err(cause) => out.fail(cause),
-            Ok(chain) => {
-                for (join, pipeline) in chain {
-                    if *join == Join::Always || (*join == Join::OnSuccess) == (out.exit == 0) {
-                        let waiting = out.watch.take();
-                        out.absorb(machine.call(&story.run().journal).run(pipeline));
-                        out.acted |= waiting.is_some();
-                    }
-                }
-            }
-        }
-        let (acted, mut follower) = (out.acted, None);
-        if acted {
-            let line = session.cluster().with_pod_words(&statement.text);
-            let (first, rest) = line
-                .split_once('\n')
-                .map_or((line.as_str(), String::new()), |(first, rest)| {
-                    (first, format!("\n{rest}"))
-                });
-            let blocks = !statement.background
-                && (out.watch.is_some()
-                    || statement.chain.as_ref().is_ok_and(|chain| chain.len() > 1));
-            match session.act(
-                &if blocks && !first.ends_with('\\') && !first.contains(" #") {
-                    format!("{first} &{rest}")
-                } else {
-                    line.clone()
-                },
-            ) {
-                Ok(Some(index)) => out = session.story().run().lines[index].out.clone(),
-                // Part of it was refused, so none of it stays.
-                Ok(None) => session.retract(),
-                Err(cause) => (out = Output::default(), out.fail(&cause)).1,
-            }
+        let mut copy = present.clone();
+        copy.cluster.now = session.time;
+        copy.env.exit = self.entries.last().map_or(0, |entry| entry.out.exit);
+        let mut out = try_out(&mut copy, story.run(), statement);
+
+        let has_acted = out.acted;
+        let mut follower = None;
+        if has_acted {
+            out = add_to_script(session, statement, out);
         } else if let Some(watch) = out.watch.take() {
             follower = Some(Follower {
                 watch,
@@ -172,7 +136,8 @@ impl Terminal {
             self.opened = Some(request.opening_command());
             self.drafts.open(request);
         }
-        let plays = acted || follower.is_some();
+
+        let plays = has_acted || follower.is_some();
         self.entries.push(Entry {
             command: statement.text.clone(),
             out,
@@ -206,63 +171,10 @@ impl Terminal {
 
     /// Brings every watch up to the playhead.
     pub fn follow(&mut self, session: &Session) {
-        // The stage may have no more steps while another workload still rolls.
-        let run = session.story().run();
-        let point = if session.is_at_end() {
-            Point::at(session.time.max(run.end()))
-        } else {
-            session.present()
-        };
-        for Entry {
-            out,
-            follower: slot,
-            ..
-        } in &mut self.entries
-        {
-            let Some(Follower {
-                watch,
-                machine,
-                script,
-                rewrites,
-            }) = slot
-            else {
-                continue;
-            };
-            let reached = Point {
-                tick: machine.cluster.tick,
-                time: machine.cluster.now,
-            };
-            if *rewrites != session.rewrites
-                || *script != session.scenario.script && reached.time > session.time
-            {
-                out.warn("(stopped, because the run changed)");
-                *slot = None;
-                continue;
-            } else if *script != session.scenario.script {
-                let moved = run.seek(reached, None);
-                if moved.cluster.pods.len() < machine.cluster.pods.len()
-                    || moved.cluster.objects.len() < machine.cluster.objects.len()
-                {
-                    *machine = run.seek(Point::at(reached.time), None);
-                } else {
-                    *machine = moved;
-                }
-                script.clone_from(&session.scenario.script);
-            }
-            let mut ended = false;
-            run.advance(machine, point, &mut |machine| {
-                let is_late = watch
-                    .deadline
-                    .is_some_and(|deadline| machine.cluster.now > deadline);
-                ended = watch.poll(&mut machine.cluster, out, is_late);
-                !ended
-            });
-            // Nothing more will happen, so a timeout is only a matter of time.
-            if !ended && session.is_at_end() && watch.deadline.is_some() {
-                out.fail("timed out waiting for the condition");
-                ended = true;
-            }
-            slot.take_if(|_| ended);
+        for entry in &mut self.entries {
+            entry
+                .follower
+                .take_if(|follower| follower.catch_up(session, &mut entry.out).is_break());
         }
     }
 
@@ -295,4 +207,121 @@ fn open_again(session: &Session, command: &str) -> Option<EditRequest> {
     machine.env.namespace = None;
     let (_, pipeline) = shell::parse(command).pop()?.chain.ok()?.pop()?;
     machine.call(&run.journal).run(&pipeline).edit
+}
+
+fn try_out(machine: &mut Machine, run: &Run, statement: &Statement) -> Output {
+    let mut out = Output::default();
+    let chain = match &statement.chain {
+        Ok(chain) => chain,
+        Err(cause) => {
+            out.fail(cause);
+            return out;
+        }
+    };
+    for (join, pipeline) in chain {
+        if *join == Join::Always || (*join == Join::OnSuccess) == (out.exit == 0) {
+            // Only the script can wait in the middle of a line.
+            let had_to_wait = out.watch.take().is_some();
+            out.absorb(machine.call(&run.journal).run(pipeline));
+            out.acted |= had_to_wait;
+        }
+    }
+    out
+}
+
+/// Gives what the line printed in the new run. `trial` is what it did on the copy.
+fn add_to_script(session: &mut Session, statement: &Statement, trial: Output) -> Output {
+    let mut line = session.cluster().with_pod_words(&statement.text);
+    let is_chain = statement.chain.as_ref().is_ok_and(|chain| chain.len() > 1);
+    if !statement.background && (trial.watch.is_some() || is_chain) {
+        line = in_background(&line);
+    }
+
+    match session.act(&line) {
+        Ok(Some(index)) => session.story().run().lines[index].out.clone(),
+        // Part of it was refused, so none of it stays.
+        Ok(None) => {
+            session.retract();
+            trial
+        }
+        Err(Stale) => Output {
+            stderr: format!("error: {}\n", Notice::Stale),
+            exit: 1,
+            ..Output::default()
+        },
+    }
+}
+
+/// So that the script's later lines keep their times. A line that can't take an `&` stays as it is.
+fn in_background(line: &str) -> String {
+    let (first, rest) = line.split_at(line.find('\n').unwrap_or(line.len()));
+    let marked = format!("{first} &{rest}");
+    let is_taken =
+        matches!(shell::parse(&marked).as_slice(), [only] if only.background && only.chain.is_ok());
+    if is_taken { marked } else { line.to_owned() }
+}
+
+impl Follower {
+    /// Breaks once the watch has ended.
+    fn catch_up(&mut self, session: &Session, out: &mut Output) -> ControlFlow<()> {
+        let run = session.story().run();
+        let has_new_script = self.script != session.scenario.script;
+        if self.rewrites != session.rewrites
+            || has_new_script && self.machine.cluster.now > session.time
+        {
+            out.warn(&Notice::WatchStopped.to_string());
+            return ControlFlow::Break(());
+        }
+        if has_new_script {
+            self.move_to(run);
+        }
+
+        // The stage may have no more steps while another workload still rolls.
+        let point = if session.is_at_end() {
+            Point::at(session.time.max(run.end()))
+        } else {
+            session.present()
+        };
+        let watch = &mut self.watch;
+        let mut has_ended = false;
+        run.advance(&mut self.machine, point, &mut |machine| {
+            let is_late = watch
+                .deadline
+                .is_some_and(|deadline| machine.cluster.now > deadline);
+            has_ended = watch.poll(&mut machine.cluster, out, is_late);
+            !has_ended
+        });
+
+        // Nothing more will happen, so a timeout is only a matter of time.
+        if !has_ended && session.is_at_end() && watch.deadline.is_some() {
+            out.fail("timed out waiting for the condition");
+            has_ended = true;
+        }
+        if has_ended {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    /// Takes up the same place in a run whose script has one more line.
+    fn move_to(&mut self, run: &Run) {
+        let seen = &self.machine.cluster;
+        let same_tick = run.seek(
+            Point {
+                tick: seen.tick,
+                time: seen.now,
+            },
+            None,
+        );
+        // The new line takes ticks of its own, and the watch must not lose what it has seen.
+        let is_behind = same_tick.cluster.pods.len() < seen.pods.len()
+            || same_tick.cluster.objects.len() < seen.objects.len();
+        self.machine = if is_behind {
+            run.seek(Point::at(seen.now), None)
+        } else {
+            same_tick
+        };
+        self.script.clone_from(&run.scenario.script);
+    }
 }

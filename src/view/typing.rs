@@ -1,5 +1,22 @@
-//! What the editor's keys do to a text. Offsets are in bytes, and selections are a start and an end.
+//! What the editor's keys do to a text. Offsets are in bytes.
 
+use std::ops::Range;
+
+const INDENT: &str = "  ";
+
+#[derive(Debug, PartialEq)]
+pub struct Typed {
+    pub text: String,
+    pub selection: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Direction {
+    In,
+    Out,
+}
+
+/// Browsers count in UTF-16 units.
 pub fn byte_offset(text: &str, utf16: u32) -> usize {
     let mut starts = text
         .char_indices()
@@ -8,67 +25,92 @@ pub fn byte_offset(text: &str, utf16: u32) -> usize {
 }
 
 pub fn utf16_offset(text: &str, bytes: usize) -> u32 {
-    text.char_indices()
-        .take_while(|(at, _)| *at < bytes)
-        .map(|(_, c)| c.len_utf16() as u32)
+    text[..bytes].encode_utf16().count() as u32
+}
+
+/// The part of `after` that `before` does not have. It is empty where text was only removed.
+pub fn changed_range(before: &str, after: &str) -> Range<usize> {
+    let start = shared_bytes(before.chars(), after.chars());
+    let tail = shared_bytes(before[start..].chars().rev(), after[start..].chars().rev());
+    start..after.len() - tail
+}
+
+fn shared_bytes(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
+    one.zip(other)
+        .take_while(|(a, b)| a == b)
+        .map(|(c, _)| c.len_utf8())
         .sum()
 }
 
-/// Where two texts first differ, and what the second has there instead.
-pub fn difference<'a>(before: &str, after: &'a str) -> (usize, &'a str) {
-    let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| {
-        pairs
-            .take_while(|(a, b)| a == b)
-            .map(|(c, _)| c.len_utf8())
-            .sum::<usize>()
-    };
-    let start = shared(&mut before.chars().zip(after.chars()));
-    let tail = shared(
-        &mut before[start..]
-            .chars()
-            .rev()
-            .zip(after[start..].chars().rev()),
-    );
-    (start, &after[start..after.len() - tail])
+/// The text after an undo, with the caret at the end of what it brought back.
+pub fn restored(before: &str, after: &str) -> Typed {
+    let caret = changed_range(before, after).end;
+    Typed {
+        text: after.to_owned(),
+        selection: caret..caret,
+    }
 }
 
-fn line_start(text: &str, offset: usize) -> usize {
-    text[..offset].rfind('\n').map_or(0, |at| at + 1)
-}
+impl Typed {
+    fn line_start(&self) -> usize {
+        self.text[..self.selection.start]
+            .rfind('\n')
+            .map_or(0, |at| at + 1)
+    }
 
-/// Moves the selected lines two spaces in, or out.
-pub fn indent(text: &str, [start, end]: [usize; 2], outward: bool) -> (String, [usize; 2]) {
-    let from = line_start(text, start);
-    let to = text[end..].find('\n').map_or(text.len(), |at| end + at);
-    let shift = |line: &str| {
-        if outward {
-            line.strip_prefix("  ")
+    /// Moves the selected lines one level.
+    pub fn indented(&self, direction: Direction) -> Self {
+        let Self { text, selection } = self;
+        let from = self.line_start();
+        let to = text[selection.end..]
+            .find('\n')
+            .map_or(text.len(), |at| selection.end + at);
+
+        let shift = |line: &str| match direction {
+            Direction::In => format!("{INDENT}{line}"),
+            Direction::Out => line
+                .strip_prefix(INDENT)
                 .or(line.strip_prefix(' '))
                 .unwrap_or(line)
-                .to_owned()
-        } else {
-            format!("  {line}")
-        }
-    };
-    let moved = text[from..to]
-        .split('\n')
-        .map(shift)
-        .collect::<Vec<_>>()
-        .join("\n");
-    let caret = (end + moved.len()).saturating_sub(to - from).max(from);
-    (
-        [&text[..from], &moved, &text[to..]].concat(),
-        [if start == end { caret } else { from }, caret],
-    )
-}
+                .to_owned(),
+        };
+        let moved = text[from..to]
+            .split('\n')
+            .map(shift)
+            .collect::<Vec<_>>()
+            .join("\n");
 
-/// A new line that starts under the text above it, and further in after a key that opens a block.
-pub fn new_line(text: &str, [start, end]: [usize; 2]) -> (String, [usize; 2]) {
-    let line = &text[line_start(text, start)..start];
-    let depth = line.len() - line.trim_start_matches(' ').trim_start_matches("- ").len()
-        + if line.trim_end().ends_with(':') { 2 } else { 0 };
-    (
-        format!("{}\n{}{}", &text[..start], " ".repeat(depth), &text[end..]),
-        [start + 1 + depth; 2],
-    )
+        let caret = (selection.end + moved.len())
+            .saturating_sub(to - from)
+            .max(from);
+        Self {
+            text: [&text[..from], &moved, &text[to..]].concat(),
+            selection: if selection.is_empty() {
+                caret..caret
+            } else {
+                from..caret
+            },
+        }
+    }
+
+    /// A new line that starts under the text above it, and further in after a key that opens a block.
+    pub fn with_new_line(&self) -> Self {
+        let Self { text, selection } = self;
+        let line = &text[self.line_start()..selection.start];
+        let mut depth = line.len() - line.trim_start_matches(' ').trim_start_matches("- ").len();
+        if line.trim_end().ends_with(':') {
+            depth += INDENT.len();
+        }
+
+        let caret = selection.start + 1 + depth;
+        Self {
+            text: format!(
+                "{}\n{}{}",
+                &text[..selection.start],
+                " ".repeat(depth),
+                &text[selection.end..]
+            ),
+            selection: caret..caret,
+        }
+    }
 }

@@ -5,4 +5,7 @@ pub mod errors;
 pub mod findings;
 pub mod glossary;
 pub mod narration;
+pub mod notice;
+pub mod settings;
 pub mod stage;
+pub mod verdict;

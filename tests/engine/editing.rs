@@ -6,7 +6,8 @@ use rollout::insight::Outcome;
 use rollout::kubectl::FULL;
 use rollout::model::{BehaviourSpec, Fault};
 use rollout::scenario::{Edit, Focus, Knob, Scenario, retagged};
-use rollout::view::{Session, controls};
+use rollout::view::screen::faults::{Preset, new_version};
+use rollout::view::{Gesture, Session};
 use rollout::yaml::{self, edit};
 use serde_json::json;
 
@@ -213,15 +214,15 @@ fn the_fault_buttons_show_and_cancel_an_images_fault() {
     let mut session = Session::new(scenario, &FULL, None);
 
     let lit = |session: &Session| {
-        let spec = controls::behaviour(&session.scenario, session.focus().unwrap());
-        let preset = controls::PRESETS.iter().find(|one| one.is_on(&spec));
-        preset.unwrap().name
+        let behaviour = new_version(session).unwrap().behaviour;
+        let preset = Preset::ALL.into_iter().find(|one| one.is_on(&behaviour));
+        preset.unwrap().name()
     };
     assert_eq!(lit(&session), "image-pull");
     assert_eq!(summary(session.story()).outcome, Outcome::Stuck);
 
     session
-        .edit(&[Edit::Behave(Default::default())], "")
+        .edit(&[Edit::Behave(Default::default())], Gesture::Single)
         .unwrap();
     assert_eq!(lit(&session), "none");
     assert_eq!(summary(session.story()).outcome, Outcome::Complete);

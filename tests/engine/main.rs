@@ -17,6 +17,7 @@ mod narration;
 mod parsers;
 mod pods;
 mod properties;
+mod reducer;
 mod sharing;
 mod stage;
 mod stored;

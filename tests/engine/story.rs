@@ -5,8 +5,8 @@ use rollout::insight::Outcome;
 use rollout::kubectl::FULL;
 use rollout::model::SECOND;
 use rollout::scenario::{Edit, Scenario, Setting};
-use rollout::view::Session;
 use rollout::view::terminal::Terminal;
+use rollout::view::{Gesture, Session};
 
 const WAIT_THEN_SCALE: &str =
     "kubectl rollout status deploy/web\nkubectl scale deploy/web --replicas=5";
@@ -91,7 +91,7 @@ fn a_stored_line_finds_its_pod_after_an_edit_renames_it_and_is_skipped_without_o
         "spec.template.spec.containers[0].image".into(),
         "web:v9".into(),
     );
-    session.edit(&[new_image], "").unwrap();
+    session.edit(&[new_image], Gesture::Single).unwrap();
     let printed = last_output(&session).stdout;
     assert!(
         printed.contains("deleted") && !printed.contains(&name),
@@ -99,7 +99,7 @@ fn a_stored_line_finds_its_pod_after_an_edit_renames_it_and_is_skipped_without_o
     );
 
     session
-        .edit(&[Edit::Set(Setting::Replicas(2))], "")
+        .edit(&[Edit::Set(Setting::Replicas(2))], Gesture::Single)
         .unwrap();
     assert!(last_output(&session).skipped);
 }
@@ -109,7 +109,7 @@ fn an_edit_keeps_the_playhead_and_broken_text_keeps_the_run() {
     let mut session = Session::new(web(6).scenario(), &FULL, None);
     session.seek(session.time + 4 * SECOND);
     session
-        .edit(&[Edit::Set(Setting::MinReadySeconds(10))], "")
+        .edit(&[Edit::Set(Setting::MinReadySeconds(10))], Gesture::Single)
         .unwrap();
     assert_eq!(session.elapsed(), 4 * SECOND);
 
@@ -117,7 +117,7 @@ fn an_edit_keeps_the_playhead_and_broken_text_keeps_the_run() {
     let mut broken = Scenario::clone(&session.scenario);
     let text = broken.file("web.yaml").replace("  replicas: 6", "  replic");
     broken.set_file("web.yaml", text.clone());
-    session.change(broken.clone(), "");
+    session.change(broken.clone(), Gesture::Single);
 
     assert!(session.stale);
     assert_eq!(session.story().steps.len(), steps);

@@ -1,10 +1,11 @@
 //! Work that is kept in the browser, with maps for its stores.
 
-use rollout::insight::sweep::FIGURES;
+use rollout::insight::sweep::Figure;
 use rollout::scenario::{Knob, Link, Scenario};
+use rollout::view::state::Panel;
 use rollout::view::work::{
-    Address, Figure, Keeper, Library, Limit, OpenError, Outcome, Panel, RenameError, SavedView,
-    Screen, Store, StoreError, Work,
+    Address, Keeper, Library, Limit, OpenError, Outcome, RenameError, SavedView, Screen, Store,
+    StoreError, Work,
 };
 use serde_json::json;
 use std::cell::{Cell, RefCell};
@@ -14,12 +15,12 @@ use std::rc::Rc;
 const FORMAT_1: &str = include_str!("../fixtures/format-1/work.json");
 
 #[derive(Clone, Default)]
-struct Map {
+pub struct Memory {
     texts: RefCell<BTreeMap<String, String>>,
     is_full: Cell<bool>,
 }
 
-impl Store for Map {
+impl Store for Memory {
     fn get(&self, key: &str) -> Option<String> {
         self.texts.borrow().get(key).cloned()
     }
@@ -45,7 +46,7 @@ impl Store for Map {
 
 struct Tab {
     keeper: Keeper,
-    own_store: Map,
+    own_store: Memory,
     work: Work,
 }
 
@@ -58,29 +59,29 @@ impl Tab {
         .unwrap();
         let mut tab = Self {
             keeper: Keeper::new(name.to_owned()),
-            own_store: Map::default(),
+            own_store: Memory::default(),
             work: Work::new(scenario),
         };
         tab.keeper.visit(&tab.work);
         tab
     }
 
-    fn on_piece(name: &str, store: &Map, id: &str) -> Self {
+    fn on_piece(name: &str, store: &Memory, id: &str) -> Self {
         let mut tab = Self::on_example(name);
         tab.work = tab.keeper.open(Library(store), &tab.own_store, id).unwrap();
         tab
     }
 
-    fn keep(&mut self, store: &Map, now: u64) -> Result<Outcome, StoreError> {
+    fn keep(&mut self, store: &Memory, now: u64) -> Result<Outcome, StoreError> {
         self.keeper.keep(Library(store), self.work.clone(), now)
     }
 
-    fn write(&mut self, store: &Map, text: &str, now: u64) -> Result<Outcome, StoreError> {
+    fn write(&mut self, store: &Memory, text: &str, now: u64) -> Result<Outcome, StoreError> {
         Rc::make_mut(&mut self.work.scenario).set_file("web.yaml", text);
         self.keep(store, now)
     }
 
-    fn follow(&mut self, store: &Map, now: u64) -> Outcome {
+    fn follow(&mut self, store: &Memory, now: u64) -> Outcome {
         let outcome = self.keeper.follow(Library(store), now).unwrap();
         if let Outcome::Followed(work) = &outcome {
             self.work = Work::clone(work);
@@ -90,14 +91,14 @@ impl Tab {
 }
 
 /// Both have piece 1 open, whose web.yaml is `start`.
-fn two_tabs(store: &Map) -> [Tab; 2] {
+fn two_tabs(store: &Memory) -> [Tab; 2] {
     let mut first = Tab::on_example("first");
     first.write(store, "start", 1).unwrap();
     [first, Tab::on_piece("second", store, "1")]
 }
 
 /// Each piece as `name: its web.yaml`, the last edited first.
-fn pieces(store: &Map) -> Vec<String> {
+fn pieces(store: &Memory) -> Vec<String> {
     let text = |id: &str| {
         Tab::on_piece("reader", store, id)
             .work
@@ -120,7 +121,7 @@ fn text_is_stored_as_it_is_written() {
         "a: [\r\n\t\"",
         "",
     ] {
-        let store = Map::default();
+        let store = Memory::default();
         Tab::on_example("tab").write(&store, text, 1).unwrap();
         assert_eq!(pieces(&store), [format!("A rolling update: {text}")]);
     }
@@ -128,7 +129,7 @@ fn text_is_stored_as_it_is_written() {
 
 #[test]
 fn looking_around_writes_nothing_that_another_tab_sees() {
-    let store = Map::default();
+    let store = Memory::default();
     let [mut first, mut second] = two_tabs(&store);
     first.write(&store, "edited", 2).unwrap();
     let before = store.texts.clone();
@@ -149,7 +150,7 @@ fn looking_around_writes_nothing_that_another_tab_sees() {
 
 #[test]
 fn tabs_that_take_turns_share_one_piece() {
-    let store = Map::default();
+    let store = Memory::default();
     let [mut first, mut second] = two_tabs(&store);
 
     first.write(&store, "one", 2).unwrap();
@@ -166,7 +167,7 @@ fn tabs_that_take_turns_share_one_piece() {
 
 #[test]
 fn an_edit_over_one_that_was_not_seen_keeps_both() {
-    let store = Map::default();
+    let store = Memory::default();
     let [mut first, mut second] = two_tabs(&store);
     first.write(&store, "one", 2).unwrap();
 
@@ -182,7 +183,7 @@ fn an_edit_over_one_that_was_not_seen_keeps_both() {
 
 #[test]
 fn the_same_edit_in_both_tabs_is_no_conflict() {
-    let store = Map::default();
+    let store = Memory::default();
     let [mut first, mut second] = two_tabs(&store);
     first.write(&store, "same", 2).unwrap();
     second.write(&store, "same", 3).unwrap();
@@ -194,7 +195,7 @@ fn the_same_edit_in_both_tabs_is_no_conflict() {
 
 #[test]
 fn writes_that_cross_keep_both() {
-    let store = Map::default();
+    let store = Memory::default();
     let [mut first, mut second] = two_tabs(&store);
     first.write(&store.clone(), "overwritten", 2).unwrap();
     second.write(&store, "last", 3).unwrap();
@@ -211,7 +212,7 @@ fn writes_that_cross_keep_both() {
 
 #[test]
 fn an_edit_that_the_store_refused_is_reported_and_not_followed_away() {
-    let store = Map::default();
+    let store = Memory::default();
     let [mut first, mut second] = two_tabs(&store);
     store.is_full.set(true);
     assert_eq!(
@@ -238,7 +239,7 @@ fn variants_and_limits_are_edits() {
         |view| view.search.set(Limit::Extra, "50%").unwrap(),
     ];
     for edit in edits {
-        let store = Map::default();
+        let store = Memory::default();
         let mut tab = Tab::on_example("tab");
         tab.keep(&store, 1).unwrap();
         assert!(store.keys().is_empty());
@@ -251,7 +252,7 @@ fn variants_and_limits_are_edits() {
 
 #[test]
 fn deleted_work_stays_deleted_and_an_edit_starts_a_new_piece() {
-    let store = Map::default();
+    let store = Memory::default();
     let library = Library(&store);
     let [mut first, mut second] = two_tabs(&store);
     library.delete("1");
@@ -276,7 +277,7 @@ fn deleted_work_stays_deleted_and_an_edit_starts_a_new_piece() {
 
 #[test]
 fn names_are_distinct_and_renaming_is_no_edit() {
-    let store = Map::default();
+    let store = Memory::default();
     let library = Library(&store);
     let mut tab = Tab::on_example("first");
     tab.write(&store, "one", 1).unwrap();
@@ -294,7 +295,7 @@ fn names_are_distinct_and_renaming_is_no_edit() {
 
 #[test]
 fn work_in_format_1_is_listed_and_opens_whole() {
-    let store = Map::default();
+    let store = Memory::default();
     let library = Library(&store);
     store.set("rollout-playground.work.100", FORMAT_1).unwrap();
     store.set("rollout-playground.work.200", FORMAT_1).unwrap();
@@ -302,7 +303,7 @@ fn work_in_format_1_is_listed_and_opens_whole() {
     store.set("rollout-playground.done.surge", "1").unwrap();
 
     let work = Tab::on_piece("tab", &store, &library.latest().unwrap()).work;
-    assert_eq!(*work.scenario, Link::from_json(FORMAT_1).unwrap().scenario);
+    assert_eq!(*work.scenario, Link::read_json(FORMAT_1).unwrap().scenario);
     assert_eq!(work.view.step, Some(4));
     assert_eq!(work.view.panel, Some(Panel::Status));
     assert_eq!(work.view.focus.unwrap().name, "web");
@@ -314,11 +315,11 @@ fn work_in_format_1_is_listed_and_opens_whole() {
 
 #[test]
 fn damaged_work_says_so_and_is_still_listed() {
-    let store = Map::default();
+    let store = Memory::default();
     store.set("rollout-playground.work.1", "{").unwrap();
 
     assert!(matches!(
-        Keeper::default().open(Library(&store), &Map::default(), "1"),
+        Keeper::default().open(Library(&store), &Memory::default(), "1"),
         Err(OpenError::Damaged(_))
     ));
     assert_eq!(Library(&store).name("1").unwrap(), "Untitled");
@@ -339,7 +340,7 @@ fn a_bad_value_in_a_view_costs_only_itself() {
     expected.search.across = Some(Knob::PreStop);
     expected.search.figure = Figure::MostPods;
     assert_eq!(view, expected);
-    assert_eq!(json!(Figure::ALL), json!(FIGURES.map(|figure| figure.name)));
+    assert_eq!(json!(Figure::ALL), json!(Figure::ALL.map(Figure::name)));
 }
 
 #[test]
@@ -377,6 +378,6 @@ fn an_address_names_what_to_open() {
     let link = include_str!("../fixtures/format-1/link.txt").trim();
     assert_eq!(
         Address::parse(link),
-        Address::Shared(Box::new(Link::from_json(FORMAT_1)))
+        Address::Shared(Box::new(Ok(Link::read_json(FORMAT_1).unwrap())))
     );
 }

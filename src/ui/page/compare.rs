@@ -1,337 +1,164 @@
 //! Two to four variants side by side, on one playhead and shared axes.
 
 use crate::api::quantity;
-use crate::insight::{Story, Summary, variants};
+use crate::insight::{Outcome, Summary};
 use crate::model::Millis;
 use crate::model::text::grouped;
 use crate::model::time::spoken;
 use crate::scenario::Knob;
-use crate::ui::app::{Timer, Ui};
-use crate::ui::dom::{El, el, icon};
-use crate::ui::parts::chart::{self, Plot};
-use crate::ui::parts::{faults, sliders, stage, summary, transport, workload};
-use crate::ui::player::Clock;
-use crate::ui::state::State;
-use crate::ui::surface::surface;
-use crate::view::Moment;
-use crate::view::chart::{Axis, Series, Subject};
-use crate::view::work::SavedView;
-use std::collections::BTreeSet;
-use std::rc::Rc;
+use crate::ui::components::chart::{Chart, legend};
+use crate::ui::components::inputs::{Field, button, position_of};
+use crate::ui::components::sends;
+use crate::ui::components::stage::Stage;
+use crate::ui::components::summary::{duration, fewest_available, outcome_tag};
+use crate::ui::components::text::{column_heads, prose};
+use crate::ui::components::transport::play_button;
+use crate::ui::parts::Parts;
+use crate::view::chart::Future;
+use crate::view::page::{CompareAction, Lanes, PageAction, Variant};
+use crate::view::stage::Grouping;
+use crate::view::state::Clock;
+use yew::prelude::*;
 
-#[derive(Default)]
-pub struct Comparison {
-    /// The person's own variants. Until there are some, the classic set is shown.
-    pub variants: Vec<String>,
-    /// The variants and the run that the lanes were made from.
-    shown: Vec<String>,
-    source: Option<Rc<Story>>,
-    lanes: Vec<Result<Lane, String>>,
-    /// Every time at which something happens in any lane, and the playhead, both since the script began.
-    times: Vec<Millis>,
-    pub time: Millis,
-    paused: bool,
+const HEADS: [&str; 8] = [
+    "Variant",
+    "Outcome",
+    "Duration",
+    "Fewest available",
+    "Most pods",
+    "Peak CPU requested",
+    "Peak memory requested",
+    "Failed requests",
+];
+
+pub fn compare(parts: Parts, lanes: Lanes, on_action: &Callback<PageAction>) -> Html {
+    let cards = lanes.variants.iter().enumerate().map(|(index, variant)| {
+        html! { <VariantCard {index} variant={variant.clone()} time={lanes.time} is_removable={lanes.may_remove} {on_action} /> }
+    });
+    html! {
+        <main class="compare">
+            <section class="card shared" aria-label="For all variants">
+                <div class="stack">
+                    { parts.heading(None) }
+                    { parts.sliders(&[Knob::Replicas, Knob::MinReadySeconds]) }
+                    { playback(&lanes, on_action) }
+                </div>
+                { parts.faults(&[]) }
+            </section>
+            <div class="lanes">{ for cards }</div>
+            <section class="card table-box" aria-label="Figures" tabindex="0">
+                <table>{ column_heads(&HEADS) }<tbody>{ for lanes.variants.iter().map(row) }</tbody></table>
+            </section>
+        </main>
+    }
 }
 
-struct Lane {
-    moment: Rc<Moment>,
-    plot: Rc<Plot>,
-    summary: Summary,
+fn playback(lanes: &Lanes, on_action: &Callback<PageAction>) -> Html {
+    let oninput = on_action
+        .reform(|event: InputEvent| CompareAction::GoTo(position_of(&event) as usize).into());
+    html! {
+        <div class="row wrap">
+            { play_button(lanes.is_playing, "Play", sends(on_action, CompareAction::Toggle)) }
+            <input
+                class="scrubber"
+                type="range"
+                aria-label="Time"
+                max={lanes.last_position.to_string()}
+                value={lanes.position.to_string()}
+                {oninput}
+            />
+            <time class="counter">{ spoken(lanes.time) }</time>
+            if lanes.may_add {
+                { button("small", "Add a variant", sends(on_action, CompareAction::Add)) }
+            }
+            { button("small", "The classic set", sends(on_action, CompareAction::UseClassic)) }
+        </div>
+    }
 }
 
-pub fn refresh(state: &mut State) {
-    let (story, compare) = (state.session.story().clone(), &mut state.page.compare);
-    let Some(focus) = &story.focus else {
-        compare.source = None;
-        return compare.lanes.clear();
-    };
-    let wanted = if compare.variants.is_empty() {
-        variants::classic(focus.kind)
-    } else {
-        compare.variants.clone()
-    };
-    if wanted != compare.shown
-        || compare
-            .source
-            .as_ref()
-            .is_none_or(|source| !Rc::ptr_eq(source, &story))
-    {
-        let stories: Vec<_> = wanted
-            .iter()
-            .map(|settings| variants::story(&story.analysis, focus, settings).map(Rc::new))
-            .collect();
-        let valid: Vec<&Story> = stories.iter().flatten().map(|story| &**story).collect();
-        let (axis, highest) = (
-            Axis::of(&valid),
-            valid
-                .iter()
-                .map(|story| Series::of(story, Subject::Pods).highest())
-                .fold(1.0, f64::max),
-        );
-        let times: BTreeSet<Millis> = valid
-            .iter()
-            .flat_map(|story| story.steps.iter().map(|step| step.at - story.run().origin))
-            .collect();
-        let lane = |story: Rc<Story>| {
-            let summary = story
-                .workload
-                .map(|workload| story.analysis.summary(workload))
-                .unwrap_or_default();
-            let plot = Rc::new(Plot {
-                series: Series::of(&story, Subject::Pods),
-                axis: axis.from(story.run().origin),
-                highest,
+#[derive(PartialEq, Properties)]
+struct VariantCardProps {
+    index: usize,
+    variant: Variant,
+    /// Since the script began.
+    time: Millis,
+    is_removable: bool,
+    on_action: Callback<PageAction>,
+}
+
+#[component]
+fn VariantCard(props: &VariantCardProps) -> Html {
+    let VariantCardProps {
+        index,
+        variant,
+        on_action,
+        ..
+    } = props;
+    let index = *index;
+    let on_enter =
+        on_action.reform(move |settings| CompareAction::Change { index, settings }.into());
+
+    let body = match &variant.lane {
+        Err(cause) => html! { <p class="bad">{ prose(cause) }</p> },
+        Ok(lane) => {
+            let origin = lane.moment.story.run().origin;
+            let clock = Clock::still(origin + props.time);
+            let on_seek = on_action.reform(move |time: Millis| {
+                CompareAction::Seek(time.saturating_sub(origin)).into()
             });
-            story.run().problems().first().map_or(
-                Ok(Lane {
-                    moment: Moment::at(story.clone(), 0, None),
-                    plot,
-                    summary,
-                }),
-                |problem| Err(problem.message.clone()),
-            )
-        };
-        compare.times = times.iter().copied().collect();
-        compare.shown = wanted;
-        compare.source = Some(story.clone());
-        compare.lanes = stories
-            .into_iter()
-            .map(|story| story.and_then(lane))
-            .collect();
-    }
-    for Lane { moment, .. } in compare.lanes.iter_mut().flatten() {
-        let step = moment
-            .story
-            .step_at(moment.story.run().origin + compare.time);
-        if step != moment.step {
-            *moment = Moment::at(moment.story.clone(), step, Some(&moment.machine));
+            html! {
+                <>
+                    <Stage moment={lane.moment.clone()} {clock} grouping={Grouping::Natural} shows_requests=false />
+                    <p class="told">{ lane.title() }</p>
+                    <Chart plot={lane.plot.clone()} {clock} future={Future::Shown} {on_seek} />
+                    { legend(&lane.plot) }
+                </>
+            }
         }
+    };
+
+    html! {
+        <section class="card lane" aria-label={format!("Variant {}", index + 1)}>
+            <div class="row">
+                <span class="grow">
+                    <Field label={format!("Settings of variant {}", index + 1)} value={variant.settings.clone()} {on_enter} />
+                </span>
+                if props.is_removable {
+                    <button type="button" class="link" aria-label="Remove this variant" onclick={sends(on_action, CompareAction::Remove(index))}>
+                        { "×" }
+                    </button>
+                }
+            </div>
+            { body }
+        </section>
     }
 }
 
-impl Comparison {
-    /// Paused at the view's moment, if it has one.
-    pub fn restored(view: &SavedView) -> Self {
-        Self {
-            variants: view.variants.clone(),
-            time: view.compare_time.unwrap_or(0).into(),
-            paused: view.compare_time.is_some(),
-            ..Self::default()
-        }
-    }
-
-    /// The variants on show, made the person's own so that they can be changed.
-    fn own_variants(&mut self) -> &mut Vec<String> {
-        if self.variants.is_empty() {
-            self.variants = self.shown.clone();
-        }
-        &mut self.variants
-    }
-
-    fn position(&self) -> usize {
-        self.times
-            .partition_point(|time| *time <= self.time)
-            .saturating_sub(1)
-    }
-
-    fn is_playing(&self) -> bool {
-        !self.paused && self.position() + 1 < self.times.len()
-    }
-
-    fn go_to(&mut self, position: usize) {
-        self.time = self
-            .times
-            .get(position)
-            .or(self.times.last())
-            .copied()
-            .unwrap_or(0);
-    }
-}
-
-pub fn timer(state: &State) -> Timer {
-    let compare = &state.page.compare;
-    compare.is_playing().then_some((
-        (30_000.0 / compare.times.len() as f64).clamp(80.0, 800.0),
-        |state| {
-            let compare = &mut state.page.compare;
-            compare.go_to(compare.position() + 1 + compare.times.len() / 400);
-        },
-    ))
-}
-
-pub fn compare(ui: &Ui) -> El {
-    let compare = &ui.state.page.compare;
-    let play = ui.button("button primary play", "", |state| {
-        let compare = &mut state.page.compare;
-        (compare.paused, compare.time) = (
-            compare.is_playing(),
-            if compare.position() + 1 >= compare.times.len() {
-                0
+fn row(variant: &Variant) -> Html {
+    html! {
+        <tr>
+            <th scope="row"><code>{ &variant.settings }</code></th>
+            if let Ok(lane) = &variant.lane {
+                <td>{ outcome_tag(lane.summary.outcome) }</td>
+                { for figures(&lane.summary).into_iter().map(|figure| html! { <td>{ figure }</td> }) }
             } else {
-                compare.time
-            },
-        );
-    });
-    let play = play
-        .with(icon(if compare.is_playing() {
-            transport::PAUSE
-        } else {
-            transport::PLAY
-        }))
-        .with(el("span").text(if compare.is_playing() {
-            "Pause"
-        } else {
-            "Play"
-        }));
-    let scrubber = el("input scrubber")
-        .set("type", "range")
-        .label("Time")
-        .number("max", compare.times.len().saturating_sub(1))
-        .value(Some(&compare.position().to_string()));
-    let scrubber = ui.input(scrubber, |state, value| {
-        (state.page.compare.paused, ()) =
-            (true, state.page.compare.go_to(value.parse().unwrap_or(0)))
-    });
-    let add = (compare.shown.len() < variants::MOST).then(|| {
-        ui.button("button small", "Add a variant", |state| {
-            state
-                .page
-                .compare
-                .own_variants()
-                .push("minReadySeconds=30".to_owned())
-        })
-    });
-    let bar = el("div row wrap")
-        .with(play)
-        .with(scrubber)
-        .with(el("time counter").text(&spoken(compare.time)))
-        .maybe(add)
-        .with(ui.button("button small", "The classic set", |state| {
-            state.page.compare.variants.clear()
-        }));
-    let shared = el("section card shared")
-        .label("For all variants")
-        .with(
-            el("div stack")
-                .with(workload::heading(ui))
-                .with(sliders::sliders(
-                    ui,
-                    &[Knob::Replicas, Knob::MinReadySeconds],
-                ))
-                .with(bar),
-        )
-        .maybe(faults::faults(ui, &[]));
-    let lanes = compare
-        .shown
-        .iter()
-        .zip(&compare.lanes)
-        .enumerate()
-        .map(|(index, (settings, own))| lane(ui, index, settings, own));
-    el("main compare")
-        .with(shared)
-        .with(el("div lanes").all(lanes))
-        .with(
-            el("section card table-box")
-                .label("Figures")
-                .set("tabindex", "0")
-                .with(table(compare)),
-        )
+                <td colspan="7">{ outcome_tag(Outcome::Invalid) }</td>
+            }
+        </tr>
+    }
 }
 
-fn lane(ui: &Ui, index: usize, settings: &str, lane: &Result<Lane, String>) -> El {
-    let compare = &ui.state.page.compare;
-    let field = ui.field(
-        &format!("Settings of variant {}", index + 1),
-        settings,
-        move |state, text| {
-            state
-                .page
-                .compare
-                .own_variants()
-                .get_mut(index)
-                .into_iter()
-                .for_each(|own| own.clone_from(&text))
-        },
-    );
-    let remove = (compare.shown.len() > 2).then(|| {
-        ui.button("button link", "×", move |state| {
-            _ = state
-                .page
-                .compare
-                .own_variants()
-                .splice(index..=index, None)
-        })
-        .label("Remove this variant")
-    });
-    let card = el("section card lane")
-        .label(&format!("Variant {}", index + 1))
-        .with(
-            el("div row")
-                .with(el("span grow").with(field))
-                .maybe(remove),
-        );
-    let Lane { moment, plot, .. } = match lane {
-        Ok(lane) => lane,
-        Err(cause) => return card.with(el("p bad").prose(cause)),
+fn figures(summary: &Summary) -> [String; 6] {
+    let requested = |resource, thousandths: i64| match thousandths {
+        0 => "none".to_owned(),
+        _ => quantity::of(resource, thousandths),
     };
-    let origin = moment.story.run().origin;
-    let clock = Clock::still(origin + compare.time);
-    let chart = chart::plotted(ui, plot.clone(), clock, false, move |state, time| {
-        (state.page.compare.time, state.page.compare.paused) = (time.saturating_sub(origin), true)
-    });
-    let stage = el("div stage").flag("inert", true).with(surface(
-        stage::painter(moment.clone(), clock, false, false),
-        Rc::new(|_, _, _| {}),
-    ));
-    card.with(stage)
-        .with(el("p told").text(&moment.story.sentence(moment.step).title))
-        .with(chart)
-        .with(plot.legend())
-}
-
-fn table(compare: &Comparison) -> El {
-    let amount = |name, thousandths: i64| {
-        if thousandths == 0 {
-            "none".to_owned()
-        } else {
-            quantity::of(name, thousandths)
-        }
-    };
-    let row = |(settings, lane): (&String, &Result<Lane, String>)| {
-        let row = el("tr").with(el("th").set("scope", "row").with(el("code").text(settings)));
-        let Ok(Lane { summary: own, .. }) = lane else {
-            return row.with(
-                el("td")
-                    .number("colspan", 7)
-                    .with(summary::outcome(Default::default())),
-            );
-        };
-        let figures = [
-            own.duration.map_or("never".to_owned(), spoken),
-            format!("{} of {}", own.fewest_available, own.replicas),
-            own.most_pods.to_string(),
-            amount("cpu", own.peak_cpu_millicores),
-            amount("memory", own.peak_memory_bytes.saturating_mul(1000)),
-            grouped(own.failed_requests),
-        ];
-        row.with(el("td").with(summary::outcome(own.outcome)))
-            .all(figures.map(|figure| el("td").text(&figure)))
-    };
-    let headers = [
-        "Variant",
-        "Outcome",
-        "Duration",
-        "Fewest available",
-        "Most pods",
-        "Peak CPU requested",
-        "Peak memory requested",
-        "Failed requests",
-    ];
-    el("table")
-        .with(
-            el("thead").with(
-                el("tr").all(headers.map(|header| el("th").set("scope", "col").text(header))),
-            ),
-        )
-        .with(el("tbody").all(compare.shown.iter().zip(&compare.lanes).map(row)))
+    [
+        duration(summary),
+        fewest_available(summary),
+        summary.most_pods.to_string(),
+        requested("cpu", summary.peak_cpu_millicores),
+        requested("memory", summary.peak_memory_bytes.saturating_mul(1000)),
+        grouped(summary.failed_requests),
+    ]
 }

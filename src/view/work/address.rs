@@ -1,6 +1,6 @@
 //! The fragment of the page's URL.
 
-use crate::scenario::Link;
+use crate::scenario::{Link, LinkError};
 
 /// What a fragment asks the page to open.
 #[derive(Debug, PartialEq)]
@@ -14,7 +14,7 @@ pub enum Address {
     /// The name is empty if the fragment means nothing.
     Example(String),
     /// A shared moment, or why it can't be read.
-    Shared(Box<Result<Link, String>>),
+    Shared(Box<Result<Link, LinkError>>),
 }
 
 impl Address {
@@ -35,7 +35,7 @@ impl Address {
             }
         } else if let Some(id) = parameter("work") {
             Self::Work(id.to_owned())
-        } else if let Some(link) = Link::from_fragment(fragment) {
+        } else if let Some(link) = Link::read_fragment(fragment) {
             Self::Shared(Box::new(link))
         } else {
             Self::Example(parameter("example").unwrap_or_default().to_owned())

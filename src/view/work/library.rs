@@ -2,6 +2,7 @@
 
 use super::{Store, StoreError};
 use crate::api::Json;
+use crate::scenario::ContentError;
 use serde_json::Value;
 use std::cmp::Reverse;
 use std::fmt;
@@ -29,8 +30,7 @@ pub struct Entry {
 #[derive(Debug, PartialEq)]
 pub enum OpenError {
     Missing,
-    /// Holds what is wrong with the stored text.
-    Damaged(String),
+    Damaged(ContentError),
 }
 
 #[derive(Debug, PartialEq)]

@@ -15,6 +15,6 @@ pub use address::Address;
 pub use keeper::{Keeper, Outcome};
 pub use library::{Entry, Library, OpenError, RenameError};
 pub use record::Work;
-pub use saved_view::{Panel, SavedView, Screen, Workload};
-pub use search::{Figure, Limit, LimitError, SearchSettings};
+pub use saved_view::{SavedView, Screen, Workload};
+pub use search::{Limit, LimitError, SearchSettings};
 pub use store::{Store, StoreError};

@@ -85,7 +85,7 @@ impl From<Link> for Work {
 
 impl Record {
     pub fn read(text: &str) -> Result<Self, OpenError> {
-        let link = Link::from_json(text).map_err(OpenError::Damaged)?;
+        let link = Link::read_json(text).map_err(OpenError::Damaged)?;
         let private: Private = serde_json::from_value(link.view.clone()).unwrap_or_default();
         Ok(Self {
             work: Work {

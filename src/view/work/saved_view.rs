@@ -6,6 +6,7 @@ use crate::insight::variants;
 use crate::model::Millis;
 use crate::scenario::{Focus, Scenario};
 use crate::view::Session;
+use crate::view::state::Panel;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -52,16 +53,6 @@ pub enum Screen {
     Watch,
     Compare,
     Find,
-}
-
-/// The tabs of details beside the stage.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Panel {
-    Steps,
-    Status,
-    History,
-    Objects,
-    Events,
 }
 
 /// The workload on stage, saved as `[kind, namespace, name]`.
@@ -124,14 +115,6 @@ impl SavedView {
 
 impl Screen {
     pub const ALL: [Self; 3] = [Self::Watch, Self::Compare, Self::Find];
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Watch => "Watch",
-            Self::Compare => "Compare",
-            Self::Find => "Find settings",
-        }
-    }
 }
 
 impl From<usize> for Screen {
@@ -143,30 +126,6 @@ impl From<usize> for Screen {
 impl From<Screen> for usize {
     fn from(screen: Screen) -> Self {
         screen as Self
-    }
-}
-
-impl Panel {
-    pub const ALL: [Self; 5] = [
-        Self::Steps,
-        Self::Status,
-        Self::History,
-        Self::Objects,
-        Self::Events,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Steps => "Steps",
-            Self::Status => "Status",
-            Self::History => "History",
-            Self::Objects => "Objects",
-            Self::Events => "Events",
-        }
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|panel| panel.name() == name)
     }
 }
 

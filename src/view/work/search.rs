@@ -2,7 +2,7 @@
 
 use super::saved_view::or_default;
 use crate::api::Amount;
-use crate::insight::sweep::Limits;
+use crate::insight::sweep::{Figure, Limits};
 use crate::scenario::Knob;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -36,17 +36,6 @@ pub enum Limit {
     Failed,
     Seconds,
     Crash,
-}
-
-/// What colours the map, in the order of [`crate::insight::sweep::FIGURES`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Figure {
-    #[default]
-    Seconds,
-    FewestAvailable,
-    MostPods,
-    FailedRequests,
 }
 
 /// What was typed for this limit is not an amount that it takes.
@@ -123,15 +112,6 @@ impl Limit {
     fn takes_percent(self) -> bool {
         matches!(self, Self::Available | Self::Extra)
     }
-}
-
-impl Figure {
-    pub const ALL: [Self; 4] = [
-        Self::Seconds,
-        Self::FewestAvailable,
-        Self::MostPods,
-        Self::FailedRequests,
-    ];
 }
 
 impl fmt::Display for LimitError {
