@@ -29,8 +29,6 @@ pub enum Edit {
     AppendToScript(String),
     /// The next manifest becomes the running one, and its image moves on.
     StartNextRollout,
-    // SHIM: use Edit::Set
-    Turn(Knob, Amount),
 }
 
 /// Reads `maxSurge=1`, `maxUnavailable=25%` or `Recreate`.
@@ -78,11 +76,6 @@ impl Scenario {
             Edit::PrependToScript(lines) => self.script = joined(lines, &self.script),
             Edit::AppendToScript(lines) => self.script = joined(&self.script, lines),
             Edit::StartNextRollout => self.start_next_rollout(focus)?,
-            Edit::Turn(knob, amount) => self.set(
-                focus,
-                knob.with(*amount)
-                    .unwrap_or(knob.with_number(amount.rounded_up(100))),
-            )?,
         }
         Ok(())
     }

@@ -23,7 +23,6 @@ pub mod secrets;
 mod setting;
 mod share;
 mod shell_export;
-mod shims;
 
 pub use catalogue::NamedEdit;
 pub use edit::Edit;
@@ -38,4 +37,3 @@ pub use nodes::{NodeSpec, Nodes};
 pub use problem::{FileProblem, Hint};
 pub use run::{Point, Run, SetupLine};
 pub use setting::{Knob, Setting};
-pub use shell_export::PrivateValues;

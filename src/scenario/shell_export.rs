@@ -1,6 +1,7 @@
 //! A scenario as a script for a real cluster.
 
 use super::Scenario;
+use super::share::holds_stand_in;
 use crate::kubectl::shell::{self, Command, Dialect, Part, Redirect, Word, Writer, literal, quote};
 use crate::kubectl::{is_known_flag, is_verb};
 
@@ -16,19 +17,12 @@ const WARNING: &str = "\
 const STOP: &str = "echo 'Private values were left out of this script. \
     Put them back, then delete this line.' >&2; exit 1\n";
 
-/// Whether sharing has replaced some of a scenario's values.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PrivateValues {
-    Kept,
-    /// The script stops at once, and asks for them.
-    LeftOut,
-}
-
 impl Scenario {
     /// A bash script that writes the files and runs the commands. The scenario goes as it is.
-    pub fn shell_script(&self, private_values: PrivateValues) -> String {
+    /// If it holds stand-ins, the script stops at once and asks for the real values.
+    pub fn shell_script(&self) -> String {
         let mut text = format!("#!/usr/bin/env bash\n{}{WARNING}", comment(&self.title));
-        if private_values == PrivateValues::LeftOut {
+        if self.holds_stand_ins() {
             text += STOP;
         }
 
@@ -43,6 +37,13 @@ impl Scenario {
             text += "read -r -p 'Press Enter once the pods are up: '\n";
         }
         text + "\n" + &safe_script(&self.script)
+    }
+
+    fn holds_stand_ins(&self) -> bool {
+        let files = self.files.values().map(|file| &file.text);
+        files
+            .chain([&self.setup, &self.script])
+            .any(|text| holds_stand_in(text))
     }
 }
 

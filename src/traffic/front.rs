@@ -68,15 +68,6 @@ impl Front {
         });
         last_write.map(|entry| entry.at)
     }
-
-    // SHIM: use `words::narration::front_title`.
-    pub fn title(&self) -> String {
-        match &self.gate {
-            Gate::Implied(_) => "Implied Service".to_owned(),
-            Gate::Service => format!("Service {}", self.name),
-            Gate::Route { kind, .. } => format!("{kind} {}", self.name),
-        }
-    }
 }
 
 /// Every form that a Service or a route had at any time of a run, in the order of the writes.

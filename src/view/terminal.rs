@@ -37,7 +37,7 @@ pub enum Unsaved {
 impl std::fmt::Display for Unsaved {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Self::Syntax(error) => write!(out, "Line {}: {}", error.line, error.message),
+            Self::Syntax(error) => write!(out, "Line {}: {}", error.line, error.cause),
             Self::Missing => write!(
                 out,
                 "This object does not exist at this step. Your draft is kept."

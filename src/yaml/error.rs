@@ -9,8 +9,7 @@ use std::ops::Range;
 pub struct SyntaxError {
     /// Counted from 1.
     pub line: usize,
-    // SHIM: rename it to `cause`, once src/view/terminal.rs prints the error itself.
-    pub message: SyntaxCause,
+    pub cause: SyntaxCause,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,10 +36,7 @@ pub enum SyntaxCause {
 
 impl SyntaxError {
     pub fn new(line: usize, cause: SyntaxCause) -> Self {
-        Self {
-            line,
-            message: cause,
-        }
+        Self { line, cause }
     }
 
     /// The error for a failure at byte `offset`. A common slip in the document is blamed in place of `cause`.
@@ -120,7 +116,7 @@ fn half_typed_key(text: &str, parsed: Range<usize>) -> Option<usize> {
 
 impl fmt::Display for SyntaxError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.message.fmt(out)
+        self.cause.fmt(out)
     }
 }
 

@@ -38,7 +38,7 @@ test("two lines give a live rollout, from the light module, within its reserved 
   await expect(app.narration).toContainText("created with 3 pods");
   expect(await element.boundingBox()).toEqual(reserved);
   expect(await element.evaluate((own) => own.scrollHeight - own.clientHeight)).toBe(0);
-  expect(requested.filter((url) => url.includes(".wasm")).sort()).toEqual([`${assets}light_bg.wasm.lzma`, `${assets}unpack_bg.wasm`]);
+  expect(requested.filter((url) => url.includes(".wasm")).sort()).toEqual([`${assets}light_bg.wasm`]);
   expect(violations).toEqual([]);
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   const [tab] = await Promise.all([page.waitForEvent("popup"), page.getByRole("link", { name: /Open in the playground/ }).click()]);

@@ -39,7 +39,7 @@ test("a half-typed Secret is reloaded as it was typed", async ({ app, page }) =>
   await expect(app.box("web.yaml")).toHaveValue(typed);
 });
 
-test("broken work is saved whole, reopens with its problem, and can be mended", async ({ app, page }) => {
+test("broken work is saved whole, reopens with its problem, and can be fixed", async ({ app, page }) => {
   await app.open();
   await app.press("Open YAML");
   await app.box("Your YAML").fill(manifest("api", "        env: [{name: TOKEN, value: private-value}]\n"));

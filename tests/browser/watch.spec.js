@@ -161,7 +161,7 @@ test("panels, a pod's details and kubectl edit act at the playhead", async ({ ap
   await expect(app.summary).toContainText("of 2");
 });
 
-test("a full cluster is diagnosed, shown by node, and mended with a click", async ({ app, page }) => {
+test("a full cluster is diagnosed, shown by node, and fixed with a click", async ({ app, page }) => {
   await app.open();
   await app.press("Cluster");
   await app.press("No room to surge");

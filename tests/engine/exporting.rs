@@ -1,17 +1,19 @@
 //! A scenario's text stays text in a shell script, a picture and a snippet.
 
 use crate::support::*;
-use rollout::scenario::PrivateValues;
 use rollout::view::export;
 
 #[test]
 fn a_shell_script_that_lacks_values_stops_at_once() {
-    let scenario = web(1).scenario();
+    let scenario = web(1)
+        .next_pod("containers: [{name: app, image: x, env: [{name: A, value: hunter2}, {name: B=hunter3}]}]")
+        .scenario();
+    assert!(!scenario.shell_script().contains("exit 1"));
 
-    let lacking = scenario.shell_script(PrivateValues::LeftOut);
+    // A recipient has only the shared scenario to go by.
+    let lacking = scenario.shareable(&[]).shell_script();
     assert_has(&lacking, &["Private values were left out", "exit 1"]);
-    let whole = scenario.shell_script(PrivateValues::Kept);
-    assert!(!whole.contains("exit 1"));
+    assert!(!lacking.contains("hunter"), "{lacking}");
 }
 
 #[test]
@@ -54,7 +56,7 @@ kubectl get pods --server=elsewhere"#;
     let stand_in = "kubectl() { printf '%s|' \"$@\"; echo; }\n";
     let output = std::process::Command::new("bash")
         .arg("-c")
-        .arg(stand_in.to_owned() + &scenario.shell_script(PrivateValues::Kept))
+        .arg(stand_in.to_owned() + &scenario.shell_script())
         .env("TMPDIR", env!("CARGO_TARGET_TMPDIR"))
         .output()
         .unwrap();

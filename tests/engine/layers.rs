@@ -132,8 +132,6 @@ fn no_layer_names_a_later_one() {
         };
 
         let source = fs::read_to_string(&file).unwrap();
-        // SHIM: this line goes with src/words/findings/shims.rs.
-        let source = source.replace("crate::words::findings::shims", "shims");
         for name in names_under_the_root(&source, module.len()) {
             // A glob of the root would bring in every layer.
             if name == "*" || LAYERS[own + 1..].contains(&name) {

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use rollout::scenario::import::Bundle;
-use rollout::scenario::{Link, PrivateValues, Scenario};
+use rollout::scenario::{Link, Scenario};
 use rollout::words::narration;
 use rollout::yaml;
 
@@ -128,7 +128,7 @@ fn use_in_every_way(scenario: &Scenario) {
         narration::sentence(&story, step);
     }
     story.analysis.summaries();
-    scenario.shell_script(PrivateValues::Kept);
+    scenario.shell_script();
     scenario.shareable(&[]);
 
     if let Some(focus) = &story.focus {

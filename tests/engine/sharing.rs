@@ -3,7 +3,7 @@
 use crate::support::*;
 use rollout::api::Json;
 use rollout::insight::{Story, Summary};
-use rollout::scenario::{Link, PrivateValues, Scenario};
+use rollout::scenario::{Link, Scenario};
 use rollout::view::{Moment, export};
 use serde_json::{Value, json};
 use std::rc::Rc;
@@ -71,7 +71,7 @@ fn outlets(shared: &Scenario) -> Vec<String> {
     vec![
         shared.to_text(),
         Link::read_fragment(&fragment).unwrap().unwrap().json(),
-        shared.shell_script(PrivateValues::LeftOut),
+        shared.shell_script(),
         export::snippet(shared, "", ""),
         export::animation(&story),
         export::chart(&story),

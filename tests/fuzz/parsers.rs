@@ -3,7 +3,7 @@
 use rollout::api::{Selector, quantity};
 use rollout::insight::Analysis;
 use rollout::kubectl::{FULL, print::jsonpath, shell};
-use rollout::scenario::{Link, PrivateValues, Run, Scenario};
+use rollout::scenario::{Link, Run, Scenario};
 use rollout::yaml;
 use serde_json::json;
 
@@ -46,7 +46,7 @@ pub fn feed(parser: &str, text: &str) {
 }
 
 fn exercise(scenario: Scenario) {
-    scenario.shell_script(PrivateValues::Kept);
+    scenario.shell_script();
     scenario.shareable(&[]).to_text();
     Analysis::new(scenario, &FULL).summaries();
 }

@@ -140,18 +140,6 @@ impl Placement {
             || self.toleration(taint).is_some()
     }
 
-    // SHIM: use `toleration_period(taint, PodClass::…)`.
-    pub fn endures(&self, taint: &Taint, is_daemon: bool) -> Option<Millis> {
-        self.toleration_period(
-            taint,
-            if is_daemon {
-                PodClass::Daemon
-            } else {
-                PodClass::Ordinary
-            },
-        )
-    }
-
     /// How long a running pod outlives a NoExecute taint. `None` is for ever.
     pub fn toleration_period(&self, taint: &Taint, class: PodClass) -> Option<Millis> {
         if taint.is_node_failure() && class == PodClass::Daemon {

@@ -54,15 +54,6 @@ impl Taint {
         }
     }
 
-    // SHIM: use `Taint::new(key, Effect::…)`, and `has_effect` in place of comparing `effect` with a string.
-    pub fn bare(key: &str, effect: &str) -> Self {
-        Self {
-            key: key.to_owned(),
-            value: String::new(),
-            effect: effect.to_owned(),
-        }
-    }
-
     /// From an item of a node's `spec.taints`.
     pub fn read(value: &Value) -> Self {
         Self {

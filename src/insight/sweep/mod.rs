@@ -10,9 +10,6 @@ pub use figure::Figure;
 pub use limits::{Breach, Limits};
 pub use patch::patch_command;
 
-// SHIM: use Figure::ALL
-pub use crate::words::findings::shims::FIGURES;
-
 use super::{Analysis, Outcome, Summary};
 use crate::api::Json;
 use crate::kubectl::Toolbox;

@@ -31,16 +31,6 @@ pub enum FilterError {
     UnsupportedWc,
 }
 
-// SHIM: use Filter::named, and Filter::operands or Verb::operands in place of a command's name
-pub fn is_filter(name: &str) -> bool {
-    Filter::named(name).is_some()
-}
-
-// SHIM: use Filter::roles
-pub fn roles(name: &str, words: &[String]) -> Option<Vec<Role>> {
-    Filter::named(name)?.roles(words)
-}
-
 impl Filter {
     pub const ALL: [Self; 11] = [
         Self::Echo,

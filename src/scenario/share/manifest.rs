@@ -67,6 +67,10 @@ pub fn key(stand_ins: &mut StandIns, key: &str, place: Place) -> String {
 /// A string that stands at `place`.
 pub fn string(stand_ins: &mut StandIns, text: &str, place: Place) -> String {
     match place.exposure(&text.into()) {
+        // No name holds `=`, so this is `NAME=value` typed where a name belongs.
+        Exposure::Whole if let Some((name, value)) = text.split_once('=') => {
+            format!("{}={}", stand_ins.keep(name), stand_ins.text(value))
+        }
         Exposure::Whole => stand_ins.keep(text),
         Exposure::Secret => stand_ins.secret(text),
         Exposure::Hook if hook::is_plain_sleep(text) => text.to_owned(),

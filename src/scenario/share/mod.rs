@@ -10,6 +10,8 @@ mod stand_ins;
 mod template;
 mod verbatim;
 
+pub(super) use stand_ins::holds_stand_in;
+
 use super::Scenario;
 use crate::api::allowed::Place;
 use script::Rewriter;

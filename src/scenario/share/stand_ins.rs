@@ -151,6 +151,12 @@ pub fn is_stand_in(text: &str) -> bool {
     text.starts_with(PREFIX)
 }
 
+pub fn holds_stand_in(text: &str) -> bool {
+    text.split(PREFIX)
+        .skip(1)
+        .any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
 pub fn is_hole(character: char) -> bool {
     HOLES.contains(&character)
 }

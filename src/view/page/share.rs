@@ -124,7 +124,7 @@ impl Page {
 
         match export {
             Export::Scenario => download("shared-scenario.yaml", scenario.to_text()),
-            Export::ShellScript => Effect::Copy(scenario.to_shell(scenario != *self.written())),
+            Export::ShellScript => Effect::Copy(scenario.shell_script()),
             Export::Animation => download("rollout.svg", export::animation(&story())),
             Export::Still => download(
                 "moment.svg",

@@ -186,9 +186,9 @@ fn problems(state: &Playground, tab: &Tab) -> Vec<Problem> {
             .filter_map(|(statement, line)| failure(statement, line))
             .collect(),
         Tab::Setup => run
-            .setup
+            .setup_lines
             .iter()
-            .filter_map(|(statement, line)| failure(statement, line))
+            .filter_map(|setup| failure(&setup.statement, &setup.line))
             .collect(),
         Tab::Draft(_) | Tab::Cluster => Vec::new(),
     }

@@ -140,11 +140,7 @@ fn node_details(node: &Node) -> Vec<Detail> {
             quantity::of(resource, node.requested.amount(resource))
         )
     };
-    let taints: Vec<String> = node
-        .taints
-        .iter()
-        .map(|(taint, _)| taint.to_string())
-        .collect();
+    let taints: Vec<String> = node.taints().map(ToString::to_string).collect();
     vec![
         detail(
             "Status",

@@ -135,7 +135,8 @@ impl Playground {
             if text.is_empty() {
                 group.size.remove(resource.name());
             } else {
-                let amount = quantity::parse(text).ok_or(Notice::NotAQuantity(resource.name()))?;
+                let amount =
+                    quantity::thousandths(text).or(Err(Notice::NotAQuantity(resource.name())))?;
                 group.size.insert(resource.name().to_owned(), amount);
             }
         }

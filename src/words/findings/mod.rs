@@ -4,7 +4,6 @@ mod fixes;
 mod pending;
 mod report;
 mod rules;
-pub mod shims;
 pub mod sweep;
 
 pub use fixes::{FixText, fix};
