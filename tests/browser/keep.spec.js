@@ -16,7 +16,10 @@ async function startWork(app) {
 /** Opens the same address in another tab. A deaf tab hears no storage events, as if they had yet to arrive. */
 async function anotherTab(app, { deaf = false } = {}) {
   const page = await app.page.context().newPage();
-  if (deaf) await page.addInitScript(() => addEventListener("storage", (event) => event.stopImmediatePropagation()));
+  if (deaf)
+    await page.addInitScript(() =>
+      addEventListener("storage", (event) => event.stopImmediatePropagation()),
+    );
   const other = new app.constructor(page, app.address);
   await other.open(new URL(app.page.url()).hash);
   return other;
@@ -39,10 +42,15 @@ test("a half-typed Secret is reloaded as it was typed", async ({ app, page }) =>
   await expect(app.box("web.yaml")).toHaveValue(typed);
 });
 
-test("broken work is saved whole, reopens with its problem, and can be fixed", async ({ app, page }) => {
+test("broken work is saved whole, reopens with its problem, and can be fixed", async ({
+  app,
+  page,
+}) => {
   await app.open();
   await app.press("Open YAML");
-  await app.box("Your YAML").fill(manifest("api", "        env: [{name: TOKEN, value: private-value}]\n"));
+  await app
+    .box("Your YAML")
+    .fill(manifest("api", "        env: [{name: TOKEN, value: private-value}]\n"));
   await app.press("Roll it");
   await app.edit("next.yaml", "replicas: 3", "replicas: [3");
   const broken = await app.box("next.yaml").inputValue();
@@ -103,7 +111,10 @@ test("a conflict keeps both versions", async ({ app, page }) => {
   await expect(other.box("web.yaml")).toHaveValue(/replicas: 2/);
 });
 
-test("variants on an unedited example survive a reload, and looking at them stores nothing", async ({ app, page }) => {
+test("variants on an unedited example survive a reload, and looking at them stores nothing", async ({
+  app,
+  page,
+}) => {
   await app.open();
   await app.press("Compare");
   await expect(page.locator(".lane")).toHaveCount(4);
@@ -122,7 +133,10 @@ test("limits on an unedited example survive a reload", async ({ app, page }) => 
   await expect(app.box("Keep available at least")).toHaveValue("100%");
 });
 
-test("work that is deleted while open stays deleted, until an edit starts a new piece", async ({ app, page }) => {
+test("work that is deleted while open stays deleted, until an edit starts a new piece", async ({
+  app,
+  page,
+}) => {
   await startWork(app);
   const address = page.url();
   const other = await anotherTab(app);
@@ -158,7 +172,10 @@ test("My work has distinct names, dates and renaming, and opens a piece", async 
   await expect(app.box("web.yaml")).toHaveValue(/replicas: 5/);
 });
 
-test("a link from Compare opens paused at its moment, and a reload keeps the moment", async ({ app, page }) => {
+test("a link from Compare opens paused at its moment, and a reload keeps the moment", async ({
+  app,
+  page,
+}) => {
   const time = page.locator("time.counter");
   const expectMoment = async (moment) => {
     await expect(page.locator(".compare .play")).toHaveText("Play");
@@ -193,22 +210,36 @@ test("a kubectl edit draft survives a reload, and stays out of links", async ({ 
 
   await app.press("Share");
   const link = await app.box("Link").inputValue();
-  expect(inflateSync(Buffer.from(link.split("#v1=")[1], "base64url")).toString()).not.toContain("unsaved");
+  expect(inflateSync(Buffer.from(link.split("#v1=")[1], "base64url")).toString()).not.toContain(
+    "unsaved",
+  );
 });
 
-test("work and links in format 1 open whole, and opening changes nothing", async ({ app, page }) => {
+test("work and links in format 1 open whole, and opening changes nothing", async ({
+  app,
+  page,
+}) => {
   const work = await fixture("work.json");
-  const [lesson] = (await readFile(join(root, "www/lessons/index.txt"), "utf8")).match(/^[\w-]+(?=: )/m);
+  const [lesson] = (await readFile(join(root, "www/lessons/index.txt"), "utf8")).match(
+    /^[\w-]+(?=: )/m,
+  );
   const items = { "work.1700000000000": work, latest: "1700000000000", [`done.${lesson}`]: "1" };
   await app.open();
-  await page.evaluate((all) => all.forEach(([key, value]) => localStorage.setItem(`rollout-playground.${key}`, value)), Object.entries(items));
+  await page.evaluate(
+    (all) =>
+      all.forEach(([key, value]) => localStorage.setItem(`rollout-playground.${key}`, value)),
+    Object.entries(items),
+  );
   const before = await stored(page);
 
   for (const fragment of ["", (await fixture("link.txt")).trim()]) {
     await page.goto("about:blank");
     await app.open(fragment);
     await expect(page.getByRole("slider", { name: "Step" })).toHaveValue("5");
-    await expect(page.getByRole("button", { name: "Status", exact: true })).toHaveAttribute("aria-pressed", "true");
+    await expect(page.getByRole("button", { name: "Status", exact: true })).toHaveAttribute(
+      "aria-pressed",
+      "true",
+    );
   }
   await app.press("My work");
   await expect(page.locator(".piece")).toContainText(/Every key of format 1.*2023/);
@@ -222,8 +253,20 @@ test("the header fits on a laptop and on a phone", async ({ app, page }) => {
   await app.open();
   for (const width of [1600, 1410, 1280, 1190, 360]) {
     await page.setViewportSize({ width, height: 800 });
-    const boxes = await page.locator("header :is(h1, a, button):visible").evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()));
-    const overlap = (a, b) => a !== b && a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
-    expect(boxes.filter((box) => box.left < 0 || box.right > width || boxes.some((other) => overlap(box, other))), `${width} px`).toEqual([]);
+    const boxes = await page
+      .locator("header :is(h1, a, button):visible")
+      .evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()));
+    const overlap = (a, b) =>
+      a !== b &&
+      a.left < b.right - 1 &&
+      b.left < a.right - 1 &&
+      a.top < b.bottom - 1 &&
+      b.top < a.bottom - 1;
+    expect(
+      boxes.filter(
+        (box) => box.left < 0 || box.right > width || boxes.some((other) => overlap(box, other)),
+      ),
+      `${width} px`,
+    ).toEqual([]);
   }
 });

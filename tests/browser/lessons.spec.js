@@ -2,9 +2,14 @@ import AxeBuilder from "@axe-core/playwright";
 import { readFileSync } from "node:fs";
 import { expect, root, test } from "./support.js";
 
-const lessons = [...readFileSync(`${root}/www/lessons/index.txt`, "utf8").matchAll(/^([\w-]+): (.*)/gm)].map(([, name, title]) => ({ name, title }));
+const lessons = [
+  ...readFileSync(`${root}/www/lessons/index.txt`, "utf8").matchAll(/^([\w-]+): (.*)/gm),
+].map(([, name, title]) => ({ name, title }));
 
-test("a lesson is predicted, pauses at its beats, is judged and remembered", async ({ app, page }) => {
+test("a lesson is predicted, pauses at its beats, is judged and remembered", async ({
+  app,
+  page,
+}) => {
   await app.open("#lesson=rolling-update");
   await expect(app.summary).not.toContainText("to finish");
   await app.press("It starts one new pod beside the old ones");
@@ -30,7 +35,9 @@ test("every lesson can be solved in the page", async ({ app, page }) => {
     await app.open(`#lesson=${name}`);
     await expect(page.locator(".lesson h2")).toHaveText(title);
     await app.toEnd();
-    await expect(page.locator(".diagnosis")).toHaveCount(name.startsWith("incident") ? 0 : await page.locator(".diagnosis").count());
+    await expect(page.locator(".diagnosis")).toHaveCount(
+      name.startsWith("incident") ? 0 : await page.locator(".diagnosis").count(),
+    );
     const help = page.locator(".challenge > button");
     while ((await help.innerText()) !== "Show the solution") await help.click();
     await help.click();
@@ -54,25 +61,54 @@ for (const [name, flow] of Object.entries({
 }
 
 for (const colorScheme of ["light", "dark"]) {
-  test(`no view has an accessibility violation, or scrolls sideways at 360 px, in ${colorScheme}`, async ({ app, page }) => {
+  test(`no view has an accessibility violation, or scrolls sideways at 360 px, in ${colorScheme}`, async ({
+    app,
+    page,
+  }) => {
     test.slow();
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     const check = async (view) => {
       const { violations } = await new AxeBuilder({ page }).analyze();
-      expect.soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 120)}`)), view).toEqual([]);
+      expect
+        .soft(
+          violations.flatMap(({ id, nodes }) =>
+            nodes.map(({ html }) => `${id}: ${html.slice(0, 120)}`),
+          ),
+          view,
+        )
+        .toEqual([]);
       await page.setViewportSize({ width: 360, height: 740 });
-      await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), view).toBe(360);
+      await expect
+        .poll(() => page.evaluate(() => document.documentElement.scrollWidth), view)
+        .toBe(360);
       await page.setViewportSize({ width: 1440, height: 900 });
     };
     await app.open();
     await app.press("can’t be pulled");
     await app.toEnd();
     await app.type("kubectl get all");
-    for (const button of ["Steps", "Status", "History", "Objects", "Events", "Cluster", "By node", "Compare", "Find settings", "Watch"]) {
+    for (const button of [
+      "Steps",
+      "Status",
+      "History",
+      "Objects",
+      "Events",
+      "Cluster",
+      "By node",
+      "Compare",
+      "Find settings",
+      "Watch",
+    ]) {
       await app.press(button);
       await check(button);
     }
-    for (const button of ["Lessons and examples ▾", "Open YAML", "Keys, legend and terms", "Embed", "Share"]) {
+    for (const button of [
+      "Lessons and examples ▾",
+      "Open YAML",
+      "Keys, legend and terms",
+      "Embed",
+      "Share",
+    ]) {
       await app.press(button);
       await check(button);
       await app.press("Close");

@@ -1,13 +1,28 @@
 import { expect, manifest, test } from "./support.js";
 
-const SECRET = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {password: hunter2}\n";
+const SECRET =
+  "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {password: hunter2}\n";
 const ENV = "        env:\n        - {name: TOKEN, value: private-value}\n";
 
-test("a file is imported, a workload chosen, and nothing private is kept or shared", async ({ app, page }) => {
+test("a file is imported, a workload chosen, and nothing private is kept or shared", async ({
+  app,
+  page,
+}) => {
   await app.open();
   await app.press("Open YAML");
-  const text = [manifest("api", ENV), SECRET, manifest("old").replace("apps/v1", "extensions/v1beta1"), manifest("jobs")].join("---\n");
-  await page.getByLabel("Pick files").setInputFiles({ name: "all.yaml", mimeType: "text/yaml", buffer: Buffer.from(`\ufeff${text}`, "utf16le") });
+  const text = [
+    manifest("api", ENV),
+    SECRET,
+    manifest("old").replace("apps/v1", "extensions/v1beta1"),
+    manifest("jobs"),
+  ].join("---\n");
+  await page
+    .getByLabel("Pick files")
+    .setInputFiles({
+      name: "all.yaml",
+      mimeType: "text/yaml",
+      buffer: Buffer.from(`\ufeff${text}`, "utf16le"),
+    });
   await expect(page.locator(".candidates")).toContainText("serves Deployment as apps/v1");
   await app.press("Roll api");
   await expect(app.box("next.yaml")).toHaveValue(/image: api:v2/);
@@ -29,7 +44,12 @@ test("a file is imported, a workload chosen, and nothing private is kept or shar
 test("variants share a playhead and a fault", async ({ app, page }) => {
   await app.open();
   await app.press("Compare");
-  await expect(page.locator("tbody tr")).toHaveText([/complete90 s5 of 6/, /complete90 s6 of 6/, /complete45 s5 of 6/, /complete19 s0 of 6/]);
+  await expect(page.locator("tbody tr")).toHaveText([
+    /complete90 s5 of 6/,
+    /complete90 s6 of 6/,
+    /complete45 s5 of 6/,
+    /complete19 s0 of 6/,
+  ]);
   await page.getByRole("slider", { name: "Time" }).press("End");
   await expect(page.locator(".lane .pod.available.c1")).toHaveCount(24);
   await app.press("can’t be pulled");
@@ -46,14 +66,19 @@ test("the map finds settings within limits, and opens them on the stage", async 
   await app.enter("Extra pods at most", 6);
   await expect(page.locator(".answer")).toContainText("maxSurge 6, maxUnavailable 0");
   await app.press("Copy the diff");
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("+      maxSurge: 6 # rounds up");
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(
+    "+      maxSurge: 6 # rounds up",
+  );
   await app.enter("Finish within", 5);
   await expect(page.locator(".answer")).toContainText("Every cell breaks the limit on time");
   await page.getByRole("button", { name: /^maxSurge 2, maxUnavailable 3/ }).click();
   await expect(app.box("maxUnavailable value")).toHaveValue("3");
 });
 
-test("a link restores the step and the picture, and opening one destroys no work", async ({ app, page }) => {
+test("a link restores the step and the picture, and opening one destroys no work", async ({
+  app,
+  page,
+}) => {
   await app.open();
   await app.enter("replicas value", 4);
   await app.goTo("Revision 1 shrinks");
@@ -65,7 +90,9 @@ test("a link restores the step and the picture, and opening one destroys no work
   await app.enter("replicas value", 8);
   await page.goto(link);
   await expect(app.box("replicas value")).toHaveValue("4");
-  await expect.poll(async () => (await page.locator(".stage").innerHTML()).replace(/<[^>]*>/g, "")).toBe(picture.replace(/<[^>]*>/g, ""));
+  await expect
+    .poll(async () => (await page.locator(".stage").innerHTML()).replace(/<[^>]*>/g, ""))
+    .toBe(picture.replace(/<[^>]*>/g, ""));
   await app.enter("replicas value", 2);
   await page.goBack();
   await expect(app.box("replicas value")).toHaveValue("4");
@@ -80,13 +107,28 @@ test("markup in a scenario stays text", async ({ app, page }) => {
   await app.press("Open YAML");
   const markup = "<img src=x onerror=alert(1)>";
   const files = { "a.yaml": manifest("web").replace("web:v1", JSON.stringify(markup)) };
-  await app.box("Your YAML").fill(JSON.stringify({ title: markup, lesson: { intro: markup }, files, script: "kubectl apply -f a.yaml" }, null, 1));
+  await app
+    .box("Your YAML")
+    .fill(
+      JSON.stringify(
+        { title: markup, lesson: { intro: markup }, files, script: "kubectl apply -f a.yaml" },
+        null,
+        1,
+      ),
+    );
   await app.press("Roll it");
   await app.toEnd();
   await expect(page.locator(".lesson")).toContainText(markup);
   await app.press("Share");
   const [download] = await Promise.all([page.waitForEvent("download"), app.press("Animated SVG")]);
   const svg = Buffer.concat(await (await download.createReadStream()).toArray()).toString();
-  expect(await page.evaluate((svg) => new DOMParser().parseFromString(svg, "image/svg+xml").querySelector("img, parsererror")?.outerHTML, svg)).toBeUndefined();
+  expect(
+    await page.evaluate(
+      (svg) =>
+        new DOMParser().parseFromString(svg, "image/svg+xml").querySelector("img, parsererror")
+          ?.outerHTML,
+      svg,
+    ),
+  ).toBeUndefined();
   await expect(page.locator("img")).toHaveCount(0);
 });

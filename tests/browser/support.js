@@ -5,14 +5,26 @@ import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+};
 
 /** Serves a folder on loopback under /some/path/, and `pages` from memory. */
 export async function serve(folder, { headers = {}, pages = {} } = {}) {
   const server = createServer(async (request, response) => {
-    const path = new URL(request.url, "http://localhost").pathname.replace("/some/path/", "").replace(/(^|\/)$/, "$1index.html");
+    const path = new URL(request.url, "http://localhost").pathname
+      .replace("/some/path/", "")
+      .replace(/(^|\/)$/, "$1index.html");
     const body = pages[path] ?? (await readFile(join(folder, path)).catch(() => undefined));
-    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "text/plain", "access-control-allow-origin": "*", ...headers });
+    response.writeHead(body ? 200 : 404, {
+      "content-type": TYPES[extname(path)] ?? "text/plain",
+      "access-control-allow-origin": "*",
+      ...headers,
+    });
     response.end(body);
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
@@ -69,11 +81,18 @@ class Playground {
 
 export const test = base.extend({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern to learn a fixture's needs.
-  address: [({}, use) => Promise.resolve(process.env.SERVED_AT ?? serve(join(root, "dist"))).then(use), { scope: "worker" }],
+  address: [
+    ({}, use) => Promise.resolve(process.env.SERVED_AT ?? serve(join(root, "dist"))).then(use),
+    { scope: "worker" },
+  ],
   app: async ({ page, address }, use) => {
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
-    page.on("request", (request) => /^(http:\/\/127\.0\.0\.1|blob:|data:)/.test(request.url()) || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) =>
+        /^(http:\/\/127\.0\.0\.1|blob:|data:)/.test(request.url()) || faults.push(request.url()),
+    );
     await use(new Playground(page, address));
     expect(faults).toEqual([]);
   },

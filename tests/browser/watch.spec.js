@@ -1,6 +1,9 @@
 import { expect, manifest, test } from "./support.js";
 
-test("it plays by itself, and responds to a slider, typing, a fault, undo and stepping back", async ({ app, page }) => {
+test("it plays by itself, and responds to a slider, typing, a fault, undo and stepping back", async ({
+  app,
+  page,
+}) => {
   await app.open();
   await expect(app.narration).toContainText("Revision 2 is created with 2 pods");
   await app.goTo("Revision 2 is created");
@@ -42,12 +45,18 @@ test("a card travels from the old column to the new one, and back", async ({ app
   await app.goTo("Revision 1 shrinks from 6 to 5");
   await expect(app.pods(".lifted")).toHaveCount(0);
   await expect(app.pods()).toHaveCount(8);
-  const [old, next] = await Promise.all([0, 1].map((index) => page.locator(".column .tint").nth(index).boundingBox()));
+  const [old, next] = await Promise.all(
+    [0, 1].map((index) => page.locator(".column .tint").nth(index).boundingBox()),
+  );
   const flight = (label) =>
     page.evaluate(async (label) => {
       const places = [];
       document.querySelector(`[aria-label="${label}"]`).click();
-      for (const until = performance.now() + 1000; performance.now() < until; await new Promise(requestAnimationFrame)) {
+      for (
+        const until = performance.now() + 1000;
+        performance.now() < until;
+        await new Promise(requestAnimationFrame)
+      ) {
         const box = document.querySelector('[data-pod="8"]')?.getBoundingClientRect();
         if (box) places.push(box.x + box.width / 2);
       }
@@ -67,12 +76,18 @@ test("mistakes are shown at their line, and nothing is lost", async ({ app, page
   await app.open();
   await app.enter("maxSurge value", 0);
   await app.enter("maxUnavailable value", 0);
-  await expect(page.locator(".files .problems")).toContainText("Line 11: spec.strategy.rollingUpdate.maxUnavailable");
+  await expect(page.locator(".files .problems")).toContainText(
+    "Line 11: spec.strategy.rollingUpdate.maxUnavailable",
+  );
   await expect(app.summary).toContainText("invalid");
   await app.enter("maxUnavailable value", 1);
   await expect(app.summary).toContainText("complete");
 
-  await app.box("web.yaml").evaluate((area) => area.setSelectionRange(...Array(2).fill(area.value.indexOf("\n  minReady"))));
+  await app
+    .box("web.yaml")
+    .evaluate((area) =>
+      area.setSelectionRange(...Array(2).fill(area.value.indexOf("\n  minReady"))),
+    );
   await app.box("web.yaml").press("Enter");
   await app.box("web.yaml").pressSequentially("paus");
   await expect(page.locator(".line.error")).toHaveText("  paus");
@@ -88,7 +103,9 @@ test("the editor undoes, and marks a failing script line", async ({ app, page })
   await app.box("web.yaml").press("Control+z");
   await expect(app.box("replicas value")).toHaveValue("6");
   await app.press("Script");
-  await app.box("Script").fill("kubectl apply -f web.yaml\nkubectl scale deploy/nope --replicas=1\n");
+  await app
+    .box("Script")
+    .fill("kubectl apply -f web.yaml\nkubectl scale deploy/nope --replicas=1\n");
   await expect(page.locator(".line.error")).toContainText("deploy/nope");
 });
 
@@ -113,7 +130,9 @@ test("a tutorial, by the terminal alone", async ({ app, page }) => {
   await app.type("k get pods -w");
   const [, pod] = (await app.terminal.innerText()).match(/(demo-\S+) +1\/1/);
   await app.type(`kubectl delete pod ${pod}`);
-  await expect(app.terminal).toContainText(new RegExp(`${pod} +1/1 +Terminating[^]*ContainerCreating`));
+  await expect(app.terminal).toContainText(
+    new RegExp(`${pod} +1/1 +Terminating[^]*ContainerCreating`),
+  );
   await app.box("Terminal").press("Control+c");
   for (const replicas of [1, 3]) {
     await app.toEnd();
@@ -145,14 +164,18 @@ test("panels, a pod's details and kubectl edit act at the playhead", async ({ ap
   await app.open();
   await app.toEnd();
   await app.press("Status");
-  await expect(page.locator(".status")).toContainText(/Settled[^]*100% updated[^]*NewReplicaSetAvailable/);
+  await expect(page.locator(".status")).toContainText(
+    /Settled[^]*100% updated[^]*NewReplicaSetAvailable/,
+  );
   await app.pods().first().click();
   await app.press("Take out of the selector");
   await app.toEnd();
   await expect(page.locator(".column").last()).toContainText("No owner");
   await app.press("History");
   await app.press("Roll back");
-  await expect(page.locator(".history")).toContainText("Roll back to web:v1? It becomes a new revision, 3.");
+  await expect(page.locator(".history")).toContainText(
+    "Roll back to web:v1? It becomes a new revision, 3.",
+  );
   await app.press("Roll back now");
   await app.toEnd();
   await app.type("kubectl edit deploy web");
@@ -161,19 +184,27 @@ test("panels, a pod's details and kubectl edit act at the playhead", async ({ ap
   await expect(app.summary).toContainText("of 2");
 });
 
-test("a full cluster is diagnosed, shown by node, and fixed with a click", async ({ app, page }) => {
+test("a full cluster is diagnosed, shown by node, and fixed with a click", async ({
+  app,
+  page,
+}) => {
   await app.open();
   await app.press("Cluster");
   await app.press("No room to surge");
   await app.goTo("fits on no node");
   await app.press("By node");
   await expect(page.locator(".meter.full")).toHaveCount(3);
-  await expect(page.locator(".diagnosis")).toContainText("each of the 3 nodes lacks the 500m of cpu");
+  await expect(page.locator(".diagnosis")).toContainText(
+    "each of the 3 nodes lacks the 500m of cpu",
+  );
   await page.getByRole("button", { name: /Add a node/ }).click();
   await expect(app.summary).toContainText("complete");
 });
 
-test("a partition is dragged, OnDelete waits for a click, and a DaemonSet surges", async ({ app, page }) => {
+test("a partition is dragged, OnDelete waits for a click, and a DaemonSet surges", async ({
+  app,
+  page,
+}) => {
   await app.open("#example=statefulset");
   await app.press("Back to the start");
   const third = await page.locator(".cell").nth(2).boundingBox();
@@ -200,7 +231,10 @@ test("a partition is dragged, OnDelete waits for a click, and a DaemonSet surges
   await expect(app.summary).toContainText("4 of 4");
 });
 
-test("a workload that the terminal creates comes on stage, and the other stays a choice away", async ({ app, page }) => {
+test("a workload that the terminal creates comes on stage, and the other stays a choice away", async ({
+  app,
+  page,
+}) => {
   await app.open();
   await app.type("kubectl create deployment shop --image=shop:v1 --replicas=2");
   await expect(page.locator(".stage-card h2")).toHaveText("Deployment shop");
