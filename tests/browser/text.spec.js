@@ -37,7 +37,7 @@ test("a Secret that is pasted into the editor or the terminal is blanked there, 
   await expect(app.box("web.yaml")).toHaveValue(/image: web:v2[^]*password: ""/);
   await expect(page.locator(".notice")).toContainText("Secrets were blanked");
   await app.type(`kubectl apply -f - <<EOF\n${SECRET}EOF`);
-  await expect(app.terminal).toContainText("values were blanked");
+  await expect(app.terminal).toContainText("Secrets were blanked");
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("hunter");
 });
 

@@ -79,7 +79,7 @@ fn check_exits_by_the_worst_finding() {
     check("check - --min-available 100%", manifest(), 1, &breach);
 
     let stuck = web(3).new_version("fault: image-pull").scenario();
-    check("check -", stuck.to_text(), 1, &["stuck", "Mend: Roll back"]);
+    check("check -", stuck.to_text(), 1, &["stuck", "Fix: Roll back"]);
 
     let misspelt = manifest().replace("replicas", "replica");
     check("check -", misspelt, 2, &["invalid", "did you mean"]);

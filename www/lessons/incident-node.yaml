@@ -4,7 +4,7 @@ lesson:
   intro: A security patch for the node agent was applied a while ago. Not one node runs it yet.
   controls: [terminal]
   challenge:
-    task: Find the cause with kubectl, and mend it.
+    task: Find the cause with kubectl, and fix it.
     goals:
     - text: Every working node runs v2
       when: [image == agent:v2, outcome == complete]

@@ -6,7 +6,7 @@ lesson:
     them old.
   controls: [terminal]
   challenge:
-    task: Find the cause with kubectl, and mend it.
+    task: Find the cause with kubectl, and fix it.
     goals:
     - text: v2 is fully rolled out
       when: [image == web:v2, outcome == complete]

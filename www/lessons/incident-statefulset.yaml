@@ -6,7 +6,7 @@ lesson:
     database is still one member short.
   controls: [terminal]
   challenge:
-    task: Find the cause with kubectl, and mend it.
+    task: Find the cause with kubectl, and fix it.
     goals:
     - text: Every pod runs v1 and is available
       when: [image == db:v1, outcome == complete]

@@ -32,7 +32,7 @@ lesson:
         kubectl apply -f running.yaml
     done: >-
       Undo changes the cluster but not your files, so the next apply of web.yaml would bring v2 back. Reverting
-      the file and applying it mends both.
+      the file and applying it fixes both.
   commands: |
     kubectl rollout history deployment/web
     kubectl rollout undo deployment/web --to-revision=3

@@ -60,7 +60,7 @@ fn details(report: &ReportText) -> String {
             text += &format!("    See it: {command}\n");
         }
         for fix in &finding.fixes {
-            text += &format!("    Mend: {fix}.\n");
+            text += &format!("    Fix: {fix}.\n");
         }
     }
 

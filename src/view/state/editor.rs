@@ -99,7 +99,7 @@ impl Playground {
         if text == before {
             return;
         }
-        // The tab must stay when this edit mends the file.
+        // The tab must stay when this edit fixes the file.
         self.tab = Some(tab.clone());
 
         let changed = typing::changed_range(&before, &text);
