@@ -1,6 +1,7 @@
 //! Reading and writing JSON by dotted paths. Keys that hold dots are reached by indexing.
 
 use crate::model::Labels;
+use crate::model::order;
 use serde_json::{Map, Value};
 
 /// A path is such as `spec.containers[0].image`, and the empty path is the value itself.
@@ -183,8 +184,8 @@ pub fn from_labels(labels: &Labels) -> Value {
     if labels.is_empty() {
         return Value::Null;
     }
-    labels
+    let pairs = labels
         .iter()
-        .map(|(key, value)| (key, value.as_str()))
-        .collect()
+        .map(|(key, value)| (key.clone(), value.as_str().into()));
+    Value::Object(order::inserted(pairs))
 }

@@ -36,6 +36,17 @@ pub struct Problem {
     pub hint: Option<String>,
 }
 
+impl Problem {
+    /// Whether two are one problem, which edits may have moved to another line.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        *self
+            == Self {
+                line: self.line,
+                ..other.clone()
+            }
+    }
+}
+
 impl std::fmt::Display for Problem {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(out, "{}, line {}: {}", self.file, self.line, self.message)?;

@@ -178,9 +178,12 @@ impl Hook {
 
     /// Whether a command, with its words joined by spaces, is one `sleep` and nothing else.
     pub fn only_sleeps(command: &str) -> bool {
-        let is_shell = |word: &&str| word.ends_with("sh") || *word == "-c";
-        let mut words = command.split(' ').skip_while(is_shell);
-        words.next().is_some_and(|word| word.ends_with("sleep")) && words.count() == 1
+        let is_shell = |word: &&str| ["sh", "bash", "ash", "dash", "-c"].contains(word);
+        let without_paths = command
+            .split(' ')
+            .filter_map(|word| word.rsplit('/').next());
+        let mut words = without_paths.skip_while(is_shell);
+        words.next() == Some("sleep") && words.count() == 1
     }
 
     /// How long a command takes, with its words joined by spaces.

@@ -1,6 +1,7 @@
 //! Amounts such as `500m` and `1Gi`, held in thousandths.
 
 use super::Json;
+use crate::model::order;
 use crate::model::text::decimal;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -151,7 +152,7 @@ impl DerefMut for Resources {
 
 impl FromIterator<(String, i64)> for Resources {
     fn from_iter<I: IntoIterator<Item = (String, i64)>>(amounts: I) -> Self {
-        Self(amounts.into_iter().collect())
+        Self(order::inserted(amounts))
     }
 }
 

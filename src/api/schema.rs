@@ -4,6 +4,7 @@
 //! `x` (int or string), `*` (anything), `[` list of, `{` map of, or a type's name. After it, `@key` gives a
 //! list's merge key, and `!` says that a patch keeps only the keys that it names.
 
+use crate::model::order;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{LazyLock, OnceLock};
 
@@ -11,7 +12,7 @@ const SCHEMA: &str = include_str!("schema.txt");
 
 static TYPES: LazyLock<BTreeMap<&str, Type>> = LazyLock::new(|| {
     let lines = SCHEMA.lines().filter_map(|line| line.split_once(' '));
-    lines.map(|(name, line)| (name, Type::new(line))).collect()
+    order::inserted(lines.map(|(name, line)| (name, Type::new(line))))
 });
 
 static FIELD_NAMES: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {

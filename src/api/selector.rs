@@ -2,6 +2,7 @@
 
 use super::Json;
 use crate::model::Labels;
+use crate::model::order;
 use serde_json::Value;
 use std::cmp::Ordering;
 use std::fmt;
@@ -216,7 +217,7 @@ impl fmt::Display for Selector {
             return out.write_str("<none>");
         }
         let mut terms: Vec<String> = self.0.iter().map(Requirement::to_string).collect();
-        terms.sort();
+        order::sort_by(&mut terms, Ord::cmp);
         out.write_str(&terms.join(","))
     }
 }

@@ -1,7 +1,7 @@
 //! The conditions in a set's status, and their order.
 
 use crate::cluster::{Cluster, Condition};
-use crate::model::{PodRefusal, SetId};
+use crate::model::{PodRefusal, SetId, order};
 use std::rc::Rc;
 
 /// A condition's type, and what it says.
@@ -75,7 +75,7 @@ impl Conditions {
             }));
         }
 
-        list.sort_by_key(|condition| condition.tick);
+        order::sort_by_key(&mut list, |condition| condition.tick);
         list
     }
 }

@@ -3,7 +3,7 @@
 use crate::api::json::from_labels;
 use crate::api::{Json, SetKind};
 use crate::cluster::{Cluster, NewVersion, Origin};
-use crate::model::{Fact, SetId, random};
+use crate::model::{Fact, SetId, order, random};
 use serde_json::{Value, json};
 
 /// What a version's label holds.
@@ -135,7 +135,7 @@ pub fn overfull(
     }
 
     let mut old: Vec<SetId> = old_versions(cluster, workload, newest).collect();
-    old.sort_by_key(|version| cluster[*version].revision);
+    order::sort_by_key(&mut old, |version| cluster[*version].revision);
     Some(old)
 }
 

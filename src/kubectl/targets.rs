@@ -4,7 +4,7 @@ use super::args::Args;
 use super::{Call, Error, Outcome, flag};
 use crate::api::{Json, Kind, Selector};
 use crate::cluster::{Cluster, Ref};
-use crate::model::{SetId, random};
+use crate::model::{SetId, order, random};
 use std::rc::Rc;
 
 /// What `kubectl get all` lists.
@@ -116,7 +116,9 @@ pub fn list(
         }
     }
 
-    all.sort_by(|a, b| (&a.namespace, &a.name).cmp(&(&b.namespace, &b.name)));
+    order::sort_by(&mut all, |a, b| {
+        (&a.namespace, &a.name).cmp(&(&b.namespace, &b.name))
+    });
     all
 }
 

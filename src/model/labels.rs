@@ -1,5 +1,6 @@
 //! An object's labels or annotations.
 
+use super::order;
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 
@@ -35,6 +36,6 @@ impl DerefMut for Labels {
 
 impl FromIterator<(String, String)> for Labels {
     fn from_iter<I: IntoIterator<Item = (String, String)>>(pairs: I) -> Self {
-        Self(pairs.into_iter().collect())
+        Self(order::inserted(pairs))
     }
 }

@@ -7,6 +7,7 @@ pub mod ids;
 mod labels;
 pub mod lenient;
 pub mod limits;
+pub mod order;
 pub mod random;
 pub mod reason;
 pub mod text;

@@ -3,7 +3,7 @@
 use super::neighbours::Neighbours;
 use crate::api::placement::{Effect, PodClass, UNSCHEDULABLE};
 use crate::cluster::{Cluster, Node, Pod, Target, Wake};
-use crate::model::{Misfit, NodeId, PodEvent, PodId, Unfit, UnfitNodes};
+use crate::model::{Misfit, NodeId, PodEvent, PodId, Unfit, UnfitNodes, order};
 use std::cmp::Reverse;
 use std::rc::Rc;
 
@@ -143,7 +143,7 @@ fn tally(reasons: &mut Vec<UnfitNodes>, reason: Unfit) {
 
 fn misfit(cluster: &Cluster, pod: &Pod, mut reasons: Vec<UnfitNodes>) -> Misfit {
     let nodes = cluster.all_nodes().count() as u32;
-    reasons.sort_by_key(|reason| Reverse(reason.nodes));
+    order::sort_by_key(&mut reasons, |reason| Reverse(reason.nodes));
     if pod.pinned.is_some() && nodes > 1 {
         reasons.push(UnfitNodes {
             reason: Unfit::NotItsNode,

@@ -7,6 +7,7 @@ use crate::api::placement::{Effect, Taint};
 use crate::api::selector::is_dns_subdomain;
 use crate::api::{Json, Resources, quantity};
 use crate::model::limits;
+use crate::model::order;
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -109,7 +110,7 @@ impl NodeSpec {
             memory: resources.remove("memory"),
             pods: resources.remove("pods"),
             resources,
-            labels: labels.collect(),
+            labels: order::inserted(labels),
             taints: group.taints.iter().map(Taint::to_string).collect(),
         }
     }
@@ -200,7 +201,7 @@ fn map_or_nothing<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<BTreeMap<String, Value>, D::Error> {
     match Value::deserialize(deserializer)? {
-        Value::Object(map) => Ok(map.into_iter().collect()),
+        Value::Object(map) => Ok(order::inserted(map)),
         _ => Ok(BTreeMap::new()),
     }
 }

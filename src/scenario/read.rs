@@ -5,6 +5,7 @@ use super::{Expected, FORMAT_VERSION, Mistake, Scenario, ScenarioError};
 use crate::api::Json;
 use crate::api::json::plain;
 use crate::api::manifest::Manifest;
+use crate::model::order;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -54,7 +55,7 @@ pub fn files<'de, D: Deserializer<'de>>(
     let files = texts
         .into_iter()
         .map(|(name, text)| (name, Manifest::new(text)));
-    Ok(files.collect())
+    Ok(order::inserted(files))
 }
 
 /// A list of anything, each as text. YAML takes an unquoted sentence with a colon in it for a map.

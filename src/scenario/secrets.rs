@@ -2,6 +2,7 @@
 
 use super::Scenario;
 use crate::kubectl::shell;
+use crate::model::order;
 use crate::yaml::{self, Node};
 use std::ops::Range;
 
@@ -19,7 +20,7 @@ pub fn without_secrets(text: &str) -> Option<String> {
             find_secrets(root, text, &mut blanks);
         }
     }
-    blanks.sort_by_key(|blank| blank.span.start);
+    order::sort_by_key(&mut blanks, |blank| blank.span.start);
 
     let mut kept = String::new();
     let mut from = 0;

@@ -3,7 +3,7 @@
 use super::routing::{self, Rule};
 use crate::api::{Json, Selector};
 use crate::cluster::{Cluster, Object};
-use crate::model::{Entry, Fact, Millis, SetId};
+use crate::model::{Entry, Fact, Millis, SetId, order};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -166,7 +166,8 @@ impl<'a> Network<'a> {
                 && other.rule.address == rule.address
         });
         let main = rivals.clone().find(|rival| !rival.rule.is_canary);
-        let services: BTreeSet<&str> = rivals.flat_map(|rival| rival.rule.services()).collect();
+        let services: BTreeSet<&str> =
+            order::inserted(rivals.flat_map(|rival| rival.rule.services()));
 
         Front {
             gate: Gate::Route {

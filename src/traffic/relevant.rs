@@ -1,7 +1,7 @@
 //! Which of a run's facts each front has to read, so that many workloads don't each read them all.
 
 use crate::cluster::Cluster;
-use crate::model::{Entry, Fact, PodId, SetId};
+use crate::model::{Entry, Fact, PodId, SetId, order};
 
 /// An index of a journal, by workload.
 pub struct Relevant {
@@ -90,7 +90,7 @@ impl Relevant {
             }));
             pods.extend_from_slice(&part.pods);
         }
-        indexes.sort_by_key(|index| index.entry);
+        order::sort_by_key(&mut indexes, |index| index.entry);
 
         let facts = indexes.into_iter().map(|index| RelevantFact {
             entry: &journal[index.entry as usize],

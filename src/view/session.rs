@@ -199,9 +199,9 @@ impl Session {
         self.problems = self.latest.run.problems();
         self.rewrites += 1;
 
-        // A problem that the run on screen has too is no new one, even if it has moved to another line.
+        // A problem that the run on screen has too is no new one.
         let known = self.story().run().problems();
-        let is_known = |problem: &Problem| known.iter().any(|old| old.message == problem.message);
+        let is_known = |problem: &Problem| known.iter().any(|old| old.is_same_as(problem));
         self.stale = !self.problems.iter().all(is_known);
         if !self.stale {
             self.show(Rc::new(Story::new(self.latest.clone(), self.focus())));

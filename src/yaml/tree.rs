@@ -1,5 +1,6 @@
 //! A parsed document that remembers where each part was written.
 
+use crate::model::order;
 use serde_json::Value;
 use std::ops::Range;
 use std::rc::Rc;
@@ -61,10 +62,12 @@ impl Node {
         match &self.content {
             Content::Scalar(value) => value.clone(),
             Content::List(items) => items.iter().map(|item| item.value()).collect(),
-            Content::Map(pairs) => pairs
-                .iter()
-                .map(|pair| (&pair.key, pair.value.value()))
-                .collect(),
+            Content::Map(pairs) => {
+                let pairs = pairs
+                    .iter()
+                    .map(|pair| (pair.key.clone(), pair.value.value()));
+                Value::Object(order::inserted(pairs))
+            }
         }
     }
 

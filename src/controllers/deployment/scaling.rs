@@ -3,7 +3,7 @@
 use super::sync::Rollout;
 use crate::api::Strategy;
 use crate::controllers::replica_set::sized_for;
-use crate::model::{Resize, SetId, limits};
+use crate::model::{Resize, SetId, limits, order};
 
 impl Rollout<'_> {
     /// Whether a ReplicaSet with pods was sized for another number of replicas.
@@ -56,7 +56,7 @@ impl Rollout<'_> {
 
         // Largest first. Among equals, the newer grows first and the older shrinks first.
         let is_growing = total > self.requested();
-        active.sort_by(|a, b| {
+        order::sort_by(&mut active, |a, b| {
             let by_size = self.cluster[*b].replicas.cmp(&self.cluster[*a].replicas);
             by_size.then(if is_growing { b.cmp(a) } else { a.cmp(b) })
         });

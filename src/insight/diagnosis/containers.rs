@@ -75,7 +75,16 @@ impl Suspect<'_> {
             (Some(passes), _) => !passes && !state.readiness.passing,
             (None, Fault::NeverReady) => true,
             (None, Fault::Unready | Fault::Flapping) => self.pod.lost_readiness.is_some(),
-            (None, _) => false,
+            (
+                None,
+                Fault::None
+                | Fault::ImagePull
+                | Fault::Crash
+                | Fault::OutOfMemory
+                | Fault::InitFails
+                | Fault::Hang
+                | Fault::IgnoreSigterm,
+            ) => false,
         }
     }
 

@@ -1,7 +1,7 @@
 //! The steps about requests, which have no facts of their own.
 
 use super::{END_OF_INSTANT, Source, Step};
-use crate::model::{Fact, Millis};
+use crate::model::{Fact, Millis, order};
 use crate::scenario::Run;
 use crate::traffic::{Fate, Flow};
 
@@ -16,7 +16,7 @@ pub fn add(run: &Run, flow: &Flow, steps: &mut Vec<Step>) {
 
     // The sort is stable, so these come last in their instants.
     if steps.len() > before {
-        steps.sort_by_key(|step| step.at);
+        order::sort_by_key(steps, |step| step.at);
     }
 }
 

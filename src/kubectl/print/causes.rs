@@ -2,7 +2,7 @@
 
 use crate::api::quantity;
 use crate::cluster::WriteRefusal;
-use crate::model::{Excess, Misfit, PodRefusal, RefusalCause, Unfit, UnfitNodes, limits};
+use crate::model::{Excess, Misfit, PodRefusal, RefusalCause, Unfit, UnfitNodes, limits, order};
 use std::collections::BTreeMap;
 
 /// The API server's answer.
@@ -136,7 +136,7 @@ fn counted(causes: impl IntoIterator<Item = (String, u32)>) -> String {
         .iter()
         .map(|(cause, nodes)| format!("{nodes} {cause}"))
         .collect();
-    items.sort();
+    order::sort_by(&mut items, Ord::cmp);
     items.join(", ")
 }
 

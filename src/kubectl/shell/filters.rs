@@ -2,6 +2,7 @@
 
 use crate::kubectl::args::Args;
 use crate::kubectl::{Call, Flag, Operands, Outcome, Role, flag};
+use crate::model::order;
 use regex_lite::{Regex, RegexBuilder};
 use std::fmt;
 
@@ -228,7 +229,7 @@ fn wc(input: Input) -> Result<Vec<String>, FilterError> {
 }
 
 fn sort(mut input: Input) -> Vec<String> {
-    input.lines.sort();
+    order::sort_by(&mut input.lines, Ord::cmp);
     input.lines
 }
 

@@ -5,6 +5,7 @@ use crate::kubectl::args::Args;
 use crate::kubectl::print::KUBERNETES_VERSION;
 use crate::kubectl::shell::filters::Filter;
 use crate::kubectl::{Call, Error, Outcome, flag};
+use crate::model::order;
 use crate::model::text::nearest;
 use std::collections::BTreeSet;
 
@@ -40,7 +41,7 @@ pub fn next_words(toolbox: &Toolbox, words: &[&str]) -> Vec<&'static str> {
         let begins_so = words.iter().all(|word| name.next() == Some(word));
         name.next().filter(|_| begins_so)
     };
-    let distinct: BTreeSet<&str> = toolbox.verbs().filter_map(next_word).collect();
+    let distinct: BTreeSet<&str> = order::inserted(toolbox.verbs().filter_map(next_word));
     distinct.into_iter().collect()
 }
 

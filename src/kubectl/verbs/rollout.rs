@@ -9,7 +9,7 @@ use crate::kubectl::print::{describe, tabs};
 use crate::kubectl::submit::Done;
 use crate::kubectl::targets::Found;
 use crate::kubectl::{Call, Error, Outcome, flag};
-use crate::model::{SetId, time};
+use crate::model::{SetId, order, time};
 use serde_json::Value;
 
 const ANNOTATIONS: &str = "metadata.annotations";
@@ -85,7 +85,7 @@ fn refusal(found: &Found, complaint: &str) -> Error {
 /// A workload's versions, in the order of their revision numbers.
 fn by_revision(cluster: &Cluster, workload: SetId) -> Vec<SetId> {
     let mut versions = cluster[workload].versions.to_vec();
-    versions.sort_by_key(|version| cluster[*version].revision);
+    order::sort_by_key(&mut versions, |version| cluster[*version].revision);
     versions
 }
 

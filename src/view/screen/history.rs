@@ -3,7 +3,7 @@
 use super::Same;
 use crate::api::Json;
 use crate::cluster::{CHANGE_CAUSE, Template};
-use crate::model::{Entry, Fact, Millis, SetId};
+use crate::model::{Entry, Fact, Millis, SetId, order};
 use crate::view::Session;
 use serde_json::{Map, Value};
 use std::cmp::Reverse;
@@ -36,7 +36,7 @@ pub fn revisions(session: &Session, workload: SetId) -> Vec<Revision> {
     let mut all: Vec<Revision> = versions
         .map(|version| revision(session, workload, *version))
         .collect();
-    all.sort_by_key(|revision| Reverse(revision.number));
+    order::sort_by_key(&mut all, |revision| Reverse(revision.number));
     all
 }
 

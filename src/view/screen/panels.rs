@@ -9,7 +9,7 @@ use super::workload::Standing;
 use crate::api::SetKind;
 use crate::cluster::Set;
 use crate::kubectl::print::events;
-use crate::model::{Millis, SetId};
+use crate::model::{Millis, SetId, order};
 use crate::view::Session;
 use crate::view::state::{Panel, Playground};
 
@@ -134,7 +134,7 @@ fn objects(session: &Session) -> Objects {
         .into_iter()
         .filter_map(|object| cluster[object].set())
         .collect();
-    replica_sets.sort();
+    order::sort_by(&mut replica_sets, Ord::cmp);
     let replica_sets = replica_sets.into_iter().take(MOST_ROWS).map(|id| {
         let set = &cluster[id];
         let owner = set.owner.map(|owner| &cluster[owner]);

@@ -5,6 +5,7 @@ use super::{Card, Scene, budget};
 use crate::cluster::Cluster;
 use crate::insight::PodState;
 use crate::model::PodId;
+use crate::model::order;
 use crate::view::Rect;
 use std::collections::BTreeMap;
 
@@ -109,7 +110,7 @@ pub fn assign_origins(cluster: &Cluster, groups: &[Group], cards: &mut [Card], w
     let (mut terminating, staying): (Vec<_>, Vec<_>) = cards
         .iter_mut()
         .partition(|card| card.state == PodState::Terminating);
-    terminating.sort_by_key(|card| {
+    order::sort_by_key(&mut terminating, |card| {
         let deletion = cluster[card.pod].deletion()?;
         Some((deletion.at, deletion.deadline))
     });
@@ -165,7 +166,7 @@ impl Scene {
 
     fn poses_on_the_way<'a>(&'a self, previous: &'a Self, progress: f64) -> Vec<PosedCard<'a>> {
         let mut before: BTreeMap<PodId, &Card> =
-            previous.cards.iter().map(|card| (card.pod, card)).collect();
+            order::inserted(previous.cards.iter().map(|card| (card.pod, card)));
 
         let mut posed = Vec::new();
         let mut entering = Vec::new();

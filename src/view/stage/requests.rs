@@ -5,7 +5,7 @@ use super::group::Group;
 use super::style::{Pitch, colour_class};
 use super::wires::{self, Wire, WireEnd};
 use crate::insight::Story;
-use crate::model::{Millis, SetId};
+use crate::model::{Millis, SetId, order};
 use crate::traffic::{Fate, Flow, Stream};
 use crate::view::{Rect, Shape};
 use crate::words::narration::front_title;
@@ -199,11 +199,11 @@ impl Requests {
         let mut audiences = Vec::new();
         let groups = self.story.run().scenario.traffic.all_groups();
         for (index, group) in groups.iter().enumerate() {
-            let tags: BTreeSet<&str> = streams
+            let tags = streams
                 .iter()
                 .filter(|stream| usize::from(stream.group) == index && !stream.mirrored)
-                .filter_map(|stream| Some(self.tag(stream.version?)))
-                .collect();
+                .filter_map(|stream| Some(self.tag(stream.version?)));
+            let tags: BTreeSet<&str> = order::inserted(tags);
             audiences.push(words::audience(group, &Vec::from_iter(tags)));
         }
 

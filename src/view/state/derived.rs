@@ -5,7 +5,7 @@ use crate::insight::{Finding, Story, Summary, TriedFix};
 use crate::view::chart::{Plot, Subject};
 use crate::words::narration::fill;
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
@@ -13,7 +13,7 @@ pub struct Derived {
     story: Rc<Story>,
     lesson: OnceCell<Option<Lesson>>,
     /// Each beat's text, by its step.
-    beats: OnceCell<BTreeMap<usize, String>>,
+    beats: OnceCell<Vec<(usize, String)>>,
     summaries: OnceCell<Vec<Summary>>,
     findings: OnceCell<Vec<Finding>>,
     pod_plot: OnceCell<Rc<Plot>>,
@@ -50,27 +50,29 @@ impl Derived {
             .as_ref()
     }
 
-    fn beats(&self) -> &BTreeMap<usize, String> {
+    /// The text of each beat, with its step.
+    fn beats(&self) -> &[(usize, String)] {
         self.beats.get_or_init(|| {
             let reached = self
                 .lesson()
                 .map(|lesson| lesson.beats(&self.story))
                 .unwrap_or_default();
-            // Of two beats on one step, the first is told.
             reached
                 .iter()
-                .rev()
                 .map(|beat| (beat.step, fill(&self.story, beat.text)))
                 .collect()
         })
     }
 
     pub fn beat_at(&self, step: usize) -> Option<&str> {
-        self.beats().get(&step).map(String::as_str)
+        // Of two beats on one step, the first is told.
+        let (_, text) = self.beats().iter().find(|(at, _)| *at == step)?;
+        Some(text)
     }
 
     pub fn first_beat_in(&self, steps: RangeInclusive<usize>) -> Option<usize> {
-        self.beats().range(steps).next().map(|(step, _)| *step)
+        let all = self.beats().iter().map(|(step, _)| *step);
+        all.filter(|step| steps.contains(step)).min()
     }
 
     /// For the workloads on stage, in their order.

@@ -2,6 +2,7 @@
 
 use super::{Store, StoreError};
 use crate::api::Json;
+use crate::model::order;
 use crate::scenario::ContentError;
 use serde_json::Value;
 use std::cmp::Reverse;
@@ -73,7 +74,7 @@ impl Library<'_> {
             });
         }
 
-        entries.sort_by_key(|entry| Reverse(entry.edited));
+        order::sort_by_key(&mut entries, |entry| Reverse(entry.edited));
         entries
     }
 

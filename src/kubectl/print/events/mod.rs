@@ -6,7 +6,7 @@ use super::causes;
 use super::kinds::Workload;
 use crate::cluster::{Cluster, Ref};
 use crate::kubectl::targets::Found;
-use crate::model::{Entry, Fact, Millis, NodeEvent, SECOND, SetId, time};
+use crate::model::{Entry, Fact, Millis, NodeEvent, SECOND, SetId, order, time};
 use serde_json::{Value, json};
 
 const LIFETIME: Millis = 3600 * SECOND;
@@ -40,7 +40,7 @@ pub fn collect(cluster: &Cluster, journal: &[Entry], only: Option<Ref>) -> Vec<E
         ..
     } = Recorder::replay(cluster, journal, only);
     let mut all: Vec<Event> = of_objects.into_iter().chain(of_pods).flatten().collect();
-    all.sort_by_key(|event| (event.last, event.order));
+    order::sort_by_key(&mut all, |event| (event.last, event.order));
     all
 }
 

@@ -3,7 +3,7 @@
 use super::Stage;
 use crate::api::{Json, Kind, Selector};
 use crate::cluster::Pod;
-use crate::model::{Fact, PodId, SetId};
+use crate::model::{Fact, PodId, SetId, order};
 use std::collections::BTreeSet;
 
 /// Selects pods in one namespace.
@@ -37,12 +37,12 @@ pub(super) fn worth_showing(stage: &Stage) -> Vec<PodId> {
 
     let made_in_setup = stage.story.run().start().cluster.pods.len();
     let scopes = scopes(stage);
-    let mut scenery: BTreeSet<PodId> = bare
+    let unrelated = bare
         .iter()
         .copied()
         .filter(|id| id.index() < made_in_setup)
-        .filter(|id| !scopes.iter().any(|scope| scope.has(&cluster[*id])))
-        .collect();
+        .filter(|id| !scopes.iter().any(|scope| scope.has(&cluster[*id])));
+    let mut scenery: BTreeSet<PodId> = order::inserted(unrelated);
     remove_sometime_members(stage, &mut scenery);
 
     bare.retain(|id| !scenery.contains(id));

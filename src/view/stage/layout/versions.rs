@@ -2,7 +2,7 @@
 
 use super::{Arrangement, Stage, bare_pods};
 use crate::insight::Source;
-use crate::model::{Fact, PodId, SetId};
+use crate::model::{Fact, PodId, SetId, order};
 use crate::view::stage::column::Column;
 use crate::view::stage::group::{Form, Group};
 use crate::view::stage::is_own_version;
@@ -90,7 +90,7 @@ fn choose(stage: &Stage) -> Choice {
         let latest = (0..folded.len()).max_by_key(|index| cluster[folded[*index]].revision);
         if let Some(index) = latest {
             shown.push(folded.remove(index));
-            shown.sort();
+            order::sort_by(&mut shown, Ord::cmp);
         }
     }
     Choice {
