@@ -4,15 +4,14 @@
 //! `x` (int or string), `*` (anything), `[` list of, `{` map of, or a type's name. After it, `@key` gives a
 //! list's merge key, and `!` says that a patch keeps only the keys that it names.
 
-use crate::model::order;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{LazyLock, OnceLock};
 
 const SCHEMA: &str = include_str!("schema.txt");
 
-static TYPES: LazyLock<BTreeMap<&str, Type>> = LazyLock::new(|| {
+static TYPES: LazyLock<HashMap<&str, Type>> = LazyLock::new(|| {
     let lines = SCHEMA.lines().filter_map(|line| line.split_once(' '));
-    order::inserted(lines.map(|(name, line)| (name, Type::new(line))))
+    lines.map(|(name, line)| (name, Type::new(line))).collect()
 });
 
 static FIELD_NAMES: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {

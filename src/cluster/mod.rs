@@ -39,7 +39,7 @@ use crate::api::{Json, Kind, SetKind};
 use crate::model::{Entry, Fact, Labels, Millis, NodeId, ObjectId, PodEvent, PodId, SetId};
 use serde_json::json;
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
@@ -69,7 +69,7 @@ pub struct Cluster {
     /// Whether any pod may forbid others to share its domain. If none does, scheduling skips that check.
     pub has_anti_affinity: bool,
     /// Pods that mount each single-node claim, by `namespace/name`.
-    pub mounts: BTreeMap<String, Vec<PodId>>,
+    pub mounts: HashMap<String, Vec<PodId>>,
     pub awaiting_volumes: Vec<PodId>,
     /// Pods without an owner.
     pub orphans: BTreeSet<PodId>,
@@ -77,11 +77,11 @@ pub struct Cluster {
     pub pending_waits: Vec<SetId>,
 
     names: Rc<BTreeMap<String, ObjectId>>,
-    templates: BTreeMap<u64, Rc<Template>>,
+    templates: HashMap<u64, Rc<Template>>,
     /// By namespace.
-    usage: BTreeMap<Rc<str>, Usage>,
+    usage: HashMap<Rc<str>, Usage>,
     /// By label, worked out when first asked for after a node has changed.
-    topologies: RefCell<BTreeMap<String, Rc<Topology>>>,
+    topologies: RefCell<HashMap<String, Rc<Topology>>>,
     quotas: Vec<ObjectId>,
     node_watchers: Vec<SetId>,
     /// Sets whose last attempt to create a pod was refused.
@@ -107,13 +107,13 @@ impl Cluster {
             unscheduled: Vec::new(),
             scheduler_due: false,
             has_anti_affinity: false,
-            mounts: BTreeMap::new(),
+            mounts: HashMap::new(),
             awaiting_volumes: Vec::new(),
             orphans: BTreeSet::new(),
             pending_waits: Vec::new(),
             names: Rc::default(),
-            templates: BTreeMap::new(),
-            usage: BTreeMap::new(),
+            templates: HashMap::new(),
+            usage: HashMap::new(),
             topologies: RefCell::default(),
             quotas: Vec::new(),
             node_watchers: Vec::new(),

@@ -6,7 +6,7 @@ use crate::api::placement::{Effect, Taint, UNSCHEDULABLE};
 use crate::api::{Json, Kind, Resources, quantity};
 use crate::model::{Labels, Millis, NodeId, ObjectId, Standing};
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -211,7 +211,7 @@ impl Cluster {
             return known.clone();
         }
 
-        let mut numbers: BTreeMap<&str, u32> = BTreeMap::new();
+        let mut numbers: HashMap<&str, u32> = HashMap::new();
         let mut of_node = Vec::new();
         for node in &self.nodes {
             let domain = node.labels.value(label).filter(|_| !node.gone);

@@ -8,7 +8,7 @@ use crate::model::{Change, Fact, Millis, SetId};
 use crate::scenario::{Focus, Run, Scenario};
 use crate::traffic::{Flow, Front, Relevant};
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 /// How many colours versions have between them.
@@ -161,8 +161,8 @@ fn runs_pods(set: &Set) -> bool {
 ///
 /// So web's v1, v2 and v2 again get 0, 1 and 2, and the v2 of its canary gets 1.
 fn palette(cluster: &Cluster) -> Vec<u8> {
-    let mut repeats_by_workload_and_tag = BTreeMap::<(SetId, &str), u32>::new();
-    let mut colours_by_tag_and_repeat = BTreeMap::<(&str, u32), u8>::new();
+    let mut repeats_by_workload_and_tag = HashMap::<(SetId, &str), u32>::new();
+    let mut colours_by_tag_and_repeat = HashMap::<(&str, u32), u8>::new();
 
     let mut colours = vec![0; cluster.sets.len()];
     for (index, set) in cluster.sets.iter().enumerate() {

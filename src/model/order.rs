@@ -1,7 +1,7 @@
 //! The standard sort, compiled once.
 //!
 //! Each call of `slice::sort_by`, and each `collect()` into a `BTreeMap`, compiles its own 4 kB copy of the
-//! sort. Together they break the embed's ceiling (docs/performance.md), so code that the embed loads uses these.
+//! sort. Together they cost the embed 25 kB gzipped, so code that it loads uses these.
 
 use std::cmp::Ordering;
 

@@ -7,7 +7,7 @@ use crate::model::limits;
 use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput};
 use serde_json::Value;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -76,7 +76,7 @@ struct Reader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     /// The byte at which each character starts, as the parser counts characters. Empty for ASCII.
     character_starts: Vec<usize>,
-    anchors: BTreeMap<usize, Rc<Node>>,
+    anchors: HashMap<usize, Rc<Node>>,
     /// The weight that aliases have added, in this document and those before it.
     aliased: usize,
 }
@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
             span,
             parser: Parser::new_from_str(source),
             character_starts,
-            anchors: BTreeMap::new(),
+            anchors: HashMap::new(),
             aliased,
         }
     }

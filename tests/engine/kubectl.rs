@@ -406,6 +406,7 @@ fn the_core_toolbox_says_when_it_is_not_enough() {
         |line: &str| Run::new(web(1).script(line).scenario(), &CORE).needs_full_toolbox();
     assert!(needs_more("kubectl get pods"));
     assert!(needs_more("echo hello"));
+    assert!(needs_more("kubectl patch deploy/web --type=json -p []"));
     assert!(needs_more("kubectl apply -f web.yaml -o yaml"));
     assert!(needs_more("kubectl apply view-last-applied deploy/web"));
     assert!(!needs_more("kubectl scale deploy/nope --replicas=1"));

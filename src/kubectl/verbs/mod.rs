@@ -23,6 +23,7 @@ use super::args::Args;
 use super::shell::filters::{self, Filter};
 use super::{Call, Error, Flag, Outcome, flag, print};
 use crate::api::Json;
+use crate::api::merge::{self, PatchError};
 use crate::cluster::CHANGE_CAUSE;
 use crate::model::{Intent, Labels};
 use serde_json::Value;
@@ -84,6 +85,7 @@ struct Extras {
     verbs: &'static [Verb],
     print: fn(&str, &Value) -> Outcome<String>,
     filter: fn(&mut Call, Filter, &[String]) -> Outcome,
+    json_patch: fn(&Value, &Value) -> Result<Value, PatchError>,
 }
 
 pub static CORE: Toolbox = Toolbox {
@@ -97,6 +99,7 @@ pub static FULL: Toolbox = Toolbox {
         verbs: table::FURTHER,
         print: print::formatted,
         filter: filters::run,
+        json_patch: merge::json_patch,
     }),
 };
 

@@ -1,5 +1,6 @@
 //! The verbs that change part of any object: scale, label, annotate and patch.
 
+use super::Toolbox;
 use crate::api::manifest::Manifest;
 use crate::api::{Json, Kind, merge};
 use crate::kubectl::args::Args;
@@ -119,10 +120,11 @@ pub fn patch(call: &mut Call, args: &Args) -> Outcome {
     let patch = read_patch(call, args)?;
     let patch_type = args.value(flag::TYPE).unwrap_or("strategic");
     let done = Done::if_changed("patched").or_else("patched (no change)");
+    let toolbox = call.toolbox;
 
     for found in call.targets(args)? {
         call.modify(args, &found, done, &|doc| {
-            *doc = patched(&found.kind, doc, &patch, patch_type)?;
+            *doc = patched(toolbox, &found.kind, doc, &patch, patch_type)?;
             Ok(())
         });
     }
@@ -148,9 +150,15 @@ fn read_patch(call: &Call, args: &Args) -> Outcome<Value> {
     }
 }
 
-fn patched(kind: &Kind, doc: &Value, patch: &Value, patch_type: &str) -> Outcome<Value> {
+fn patched(
+    toolbox: &Toolbox,
+    kind: &Kind,
+    doc: &Value,
+    patch: &Value,
+    patch_type: &str,
+) -> Outcome<Value> {
     match patch_type {
-        "json" => merge::json_patch(doc, patch).map_err(Error::inapplicable),
+        "json" => (toolbox.extras()?.json_patch)(doc, patch).map_err(Error::inapplicable),
         "strategic" | "merge" if !patch.is_object() => Err(Error::usage(
             "the patch must be a map; for a list of operations, use --type=json",
         )),

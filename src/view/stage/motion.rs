@@ -7,7 +7,7 @@ use crate::insight::PodState;
 use crate::model::PodId;
 use crate::model::order;
 use crate::view::Rect;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// A card in flight fades in or out within a sixth of the way.
 const FADES_PER_FLIGHT: f64 = 6.0;
@@ -165,8 +165,8 @@ impl Scene {
     }
 
     fn poses_on_the_way<'a>(&'a self, previous: &'a Self, progress: f64) -> Vec<PosedCard<'a>> {
-        let mut before: BTreeMap<PodId, &Card> =
-            order::inserted(previous.cards.iter().map(|card| (card.pod, card)));
+        let mut before: HashMap<PodId, &Card> =
+            previous.cards.iter().map(|card| (card.pod, card)).collect();
 
         let mut posed = Vec::new();
         let mut entering = Vec::new();
@@ -185,7 +185,11 @@ impl Scene {
         }
 
         posed.append(&mut entering);
-        for card in before.into_values() {
+        let gone = previous
+            .cards
+            .iter()
+            .filter(|card| before.contains_key(&card.pod));
+        for card in gone {
             posed.push(PosedCard {
                 card,
                 pose: card.leaving(progress),
