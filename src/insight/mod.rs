@@ -4,6 +4,7 @@
 mod analysis;
 pub mod check;
 mod diagnosis;
+mod failure;
 mod finding;
 mod fix;
 pub mod lesson;
@@ -19,6 +20,7 @@ mod track;
 pub mod variants;
 
 pub use analysis::{Analysis, COLOURS};
+pub use failure::{FailedLine, NoVerdict};
 pub use finding::{Crash, Evidence, Finding, LostPod, PendingPod, Place, Rule, RuleId, Symptom};
 pub use fix::{Effect, Fix, Quota, TriedFix};
 pub use meaning::{DecidingField, StepKind};

@@ -15,9 +15,13 @@ pub enum Outcome {
     Complete,
     /// It waits for a person: paused, partitioned or OnDelete.
     Manual,
+    /// It no longer exists.
+    Deleted,
     /// It completed, then lost availability.
     Degraded,
     Stuck,
+    /// There is no verdict: a limit cut the run off, or its setup failed.
+    Unknown,
     /// Its manifest was refused, or could not be read.
     #[default]
     Invalid,
@@ -48,7 +52,7 @@ pub struct Summary {
     pub mixed: Millis,
     pub peak_cpu_millicores: i64,
     pub peak_memory_bytes: i64,
-    /// Why it is `Invalid`, in kubectl's words.
+    /// Why it is `Invalid`, in kubectl's words, or why it is `Unknown`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
 }
@@ -73,11 +77,13 @@ fn optional_seconds<S: Serializer>(
 }
 
 impl Outcome {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 7] = [
         Self::Complete,
         Self::Manual,
+        Self::Deleted,
         Self::Degraded,
         Self::Stuck,
+        Self::Unknown,
         Self::Invalid,
     ];
 
@@ -86,8 +92,10 @@ impl Outcome {
         match self {
             Self::Complete => "complete",
             Self::Manual => "manual",
+            Self::Deleted => "deleted",
             Self::Degraded => "degraded",
             Self::Stuck => "stuck",
+            Self::Unknown => "unknown",
             Self::Invalid => "invalid",
         }
     }
@@ -158,6 +166,12 @@ impl Analysis {
             error: None,
         };
 
+        if let Some(reason) = self.no_verdict() {
+            summary.outcome = Outcome::Unknown;
+            summary.duration = None;
+            summary.error = Some(reason.to_string());
+        }
+
         // An unreadable document may have been meant for any workload that the script left alone.
         let was_left_alone = self.track(workload).first_write.is_none();
         let refusal = self.refusals().find(|refused| {
@@ -193,7 +207,9 @@ impl Analysis {
     }
 
     fn final_outcome(&self, workload: SetId) -> Outcome {
-        match self.run.cluster()[workload].wait() {
+        let set = &self.run.cluster()[workload];
+        match set.wait() {
+            _ if set.gone => Outcome::Deleted,
             Some(wait) if wait.is_manual() => Outcome::Manual,
             Some(_) if self.is_still_rolling(workload) => Outcome::Stuck,
             Some(_) => Outcome::Degraded,
@@ -203,7 +219,7 @@ impl Analysis {
     }
 
     fn duration(&self, workload: SetId) -> Option<Millis> {
-        if self.is_still_rolling(workload) {
+        if self.is_still_rolling(workload) || self.run.cluster()[workload].gone {
             return None;
         }
 

@@ -100,9 +100,11 @@ impl Tally {
 
 fn exit(verdict: &Verdict) -> Exit {
     match verdict.summary.outcome {
-        Outcome::Invalid => Exit::InvalidInput,
+        Outcome::Unknown | Outcome::Invalid => Exit::InvalidInput,
         Outcome::Stuck | Outcome::Degraded => Exit::Failure,
-        Outcome::Complete | Outcome::Manual if verdict.breaches.is_empty() => Exit::Success,
-        Outcome::Complete | Outcome::Manual => Exit::Failure,
+        Outcome::Complete | Outcome::Manual | Outcome::Deleted if verdict.breaches.is_empty() => {
+            Exit::Success
+        }
+        Outcome::Complete | Outcome::Manual | Outcome::Deleted => Exit::Failure,
     }
 }

@@ -75,7 +75,7 @@ impl<'a> Review<'a> {
                 .diagnosis_at_end()
                 .or_else(|| self.diagnosis_at_worst()),
             Outcome::Manual => Some(self.finding(Rule::Manual(self.set.wait()?))),
-            Outcome::Complete | Outcome::Invalid => None,
+            Outcome::Complete | Outcome::Deleted | Outcome::Unknown | Outcome::Invalid => None,
         }
     }
 

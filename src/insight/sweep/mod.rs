@@ -86,7 +86,9 @@ impl Cell {
     pub fn void(&self) -> Option<Void> {
         match self.summary.outcome {
             Outcome::Invalid => Some(Void::Refused),
-            Outcome::Stuck | Outcome::Manual => Some(Void::NeverCompletes),
+            Outcome::Stuck | Outcome::Manual | Outcome::Deleted | Outcome::Unknown => {
+                Some(Void::NeverCompletes)
+            }
             Outcome::Complete | Outcome::Degraded => None,
         }
     }

@@ -29,8 +29,8 @@ pub struct Figures {
 pub fn mood(outcome: Outcome) -> Mood {
     match outcome {
         Outcome::Complete => Mood::Good,
-        Outcome::Manual => Mood::Info,
-        Outcome::Degraded | Outcome::Stuck | Outcome::Invalid => Mood::Bad,
+        Outcome::Manual | Outcome::Deleted => Mood::Info,
+        Outcome::Degraded | Outcome::Stuck | Outcome::Unknown | Outcome::Invalid => Mood::Bad,
     }
 }
 
