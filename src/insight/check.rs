@@ -1,11 +1,12 @@
 //! Rolls every workload in a file, and reports on each.
 
 use super::sweep::{Breach, Limits};
-use super::{Analysis, Finding, Outcome, Summary, TriedFix};
+use super::{Analysis, FailedLine, Finding, Outcome, Summary, TriedFix};
 use crate::kubectl::FULL;
-use crate::model::SetId;
-use crate::scenario::Focus;
+use crate::model::{Fact, PodEvent, SetId};
 use crate::scenario::import::{Bundle, Candidate};
+use crate::scenario::{Focus, Run};
+use crate::traffic::{Gate, Stream};
 use std::rc::Rc;
 
 /// The verdict on one workload, or on one document that could not be read.
@@ -15,6 +16,23 @@ pub struct Verdict {
     pub analysis: Option<Rc<Analysis>>,
     pub findings: Vec<Reported>,
     pub breaches: Vec<Breach>,
+    /// With one of these, the run is not the one that the script meant.
+    pub failures: Vec<Failure>,
+    /// It was deleted, and nothing took its place.
+    pub is_lost: bool,
+}
+
+/// A line of the script that failed.
+pub struct Failure {
+    pub line: FailedLine,
+    /// The budget that refused its last eviction, which kubectl doesn't name.
+    pub budget: Option<BlockingBudget>,
+}
+
+pub struct BlockingBudget {
+    pub name: String,
+    pub healthy: u32,
+    pub needed: u32,
 }
 
 /// A finding, and those of its fixes that help.
@@ -26,13 +44,28 @@ pub struct Reported {
 impl Verdict {
     pub fn invalid(summary: Summary) -> Self {
         debug_assert_eq!(summary.outcome, Outcome::Invalid);
-        Self {
-            summary,
-            analysis: None,
-            findings: Vec::new(),
-            breaches: Vec::new(),
-        }
+        Self::bare(summary, None)
+}
+
+fn bare(summary: Summary, analysis: Option<&Rc<Analysis>>) -> Self {
+    Self {
+        summary,
+        analysis: analysis.cloned(),
+        findings: Vec::new(),
+        breaches: Vec::new(),
+        failures: analysis.map_or_else(Vec::new, |analysis| failures(analysis)),
+        is_lost: false,
     }
+}
+
+pub fn passes(&self) -> bool {
+    let ends_well = match self.summary.outcome {
+        Outcome::Complete | Outcome::Manual => true,
+        Outcome::Deleted => !self.is_lost,
+        Outcome::Degraded | Outcome::Stuck | Outcome::Unknown | Outcome::Invalid => false,
+    };
+    ends_well && self.breaches.is_empty() && self.failures.is_empty()
+}
 }
 
 /// Updates each workload in a file of manifests, on a cluster that is fitted to it.
@@ -51,40 +84,123 @@ pub fn manifests(bundle: &Bundle, limits: &Limits) -> impl Iterator<Item = Verdi
 }
 
 /// One verdict for each workload of a run, and one for each that was refused.
+///
+/// A run that can't be judged has one even if it got no workload.
 pub fn scenario(analysis: &Rc<Analysis>, limits: &Limits) -> Vec<Verdict> {
     let workloads = analysis.workloads.iter();
     let mut verdicts: Vec<Verdict> = workloads
         .map(|id| workload(analysis, *id, limits))
         .collect();
 
-    let refused = analysis.summaries().into_iter().skip(verdicts.len());
-    verdicts.extend(refused.map(Verdict::invalid));
+    let rest = summaries(analysis).into_iter().skip(verdicts.len());
+    verdicts.extend(rest.map(|summary| match summary.outcome {
+        Outcome::Invalid => Verdict::invalid(summary),
+        _ => Verdict::bare(summary, Some(analysis)),
+    }));
     verdicts
+}
+
+/// The summaries of [`scenario`], without the cost of its findings.
+pub fn summaries(analysis: &Analysis) -> Vec<Summary> {
+    let mut all = analysis.summaries();
+    if all.is_empty()
+        && let Some(reason) = analysis.no_verdict()
+    {
+        all.push(Summary {
+            outcome: Outcome::Unknown,
+            error: Some(reason.to_string()),
+            ..Summary::default()
+        });
+    }
+    all
 }
 
 pub fn workload(analysis: &Rc<Analysis>, workload: SetId, limits: &Limits) -> Verdict {
     let summary = analysis.summary(workload);
-    if summary.outcome == Outcome::Invalid {
-        return Verdict::invalid(summary);
-    }
+    let mut verdict = match summary.outcome {
+        Outcome::Invalid => return Verdict::invalid(summary),
+        Outcome::Unknown => return Verdict::bare(summary, Some(analysis)),
+        _ => Verdict::bare(summary, Some(analysis)),
+    };
 
-    let mut findings = Vec::new();
     for finding in analysis.findings(workload) {
         let fixes = analysis.try_fixes(workload, &finding);
-        findings.push(Reported { finding, fixes });
+        verdict.findings.push(Reported { finding, fixes });
+    }
+
+    if verdict.summary.outcome == Outcome::Deleted {
+        verdict.is_lost = !is_retired(analysis, workload);
+        // It has no rollout to time, and its pods were meant to go.
+        let on_requests = Limits {
+            most_failed_requests: limits.most_failed_requests,
+            ..Limits::default()
+        };
+        verdict.breaches = on_requests.broken_by(&verdict.summary);
+        return verdict;
     }
 
     let run = &analysis.run;
     let focus = Focus::of(&run.scenario, &run.cluster()[workload]);
-    let mut breaches = limits.broken_by(&summary);
-    breaches.extend(limits.broken_by_crash(&run.scenario, &focus, &FULL));
+    let by_crash = limits.broken_by_crash(&run.scenario, &focus, &FULL);
+    verdict.breaches = limits.broken_by(&verdict.summary);
+    verdict.breaches.extend(by_crash);
+    verdict
+}
 
-    Verdict {
-        summary,
-        analysis: Some(Rc::clone(analysis)),
-        findings,
-        breaches,
+/// Whether a deleted workload left no gap: another has its requests or its name, or its Service went with it.
+fn is_retired(analysis: &Analysis, workload: SetId) -> bool {
+    let cluster = analysis.run.cluster();
+    let Some(flow) = analysis.flow(workload) else {
+        return false;
+    };
+    let front = &flow.front;
+    let last_streams = flow.spans.last().map_or(&[][..], |(_, streams)| streams);
+    if !last_streams.is_empty() && !last_streams.iter().any(Stream::serves_users) {
+        return false;
     }
+
+    let deleted = &cluster[workload];
+    let has_closed = !matches!(front.gate, Gate::Implied(_))
+        && front.closed(cluster, analysis.run.entries()).is_some();
+    analysis.workloads.iter().any(|id| {
+        let other = &cluster[*id];
+        let is_namesake = other.name == deleted.name && other.namespace == deleted.namespace;
+        let runs = !other.gone && other.replicas > 0;
+        runs && (has_closed || is_namesake || front.workloads.contains(id))
+    })
+}
+
+pub fn failures(analysis: &Analysis) -> Vec<Failure> {
+    let failed = analysis.failed_lines().into_iter();
+    failed
+        .map(|line| Failure {
+            budget: blocking_budget(&analysis.run, &line),
+            line,
+        })
+        .collect()
+}
+
+fn blocking_budget(run: &Run, failed: &FailedLine) -> Option<BlockingBudget> {
+    let mut results = run.statements.iter().zip(&run.lines);
+    let (_, line) = results.find(|(statement, line)| {
+        statement.lines.start + 1 == failed.number && line.out.exit != 0
+    })?;
+    // Only a drain evicts, and another line may have failed while one was waiting.
+    if !failed.text.split_whitespace().any(|word| word == "drain") {
+        return None;
+    }
+
+    let entries = run.entries();
+    let until_its_end = &entries[..entries.partition_point(|entry| entry.at <= line.ended)];
+    let mut meanwhile = until_its_end.iter().rev().take_while(|entry| entry.at >= line.started);
+    meanwhile.find_map(|entry| match entry.fact {
+        Fact::Pod { event: PodEvent::EvictionRefused { budget, healthy, needed }, .. } => Some(BlockingBudget {
+            name: run.cluster()[budget].name.to_string(),
+            healthy,
+            needed,
+        }),
+        _ => None,
+    })
 }
 
 fn imported(bundle: &Bundle, candidate: &Candidate, limits: &Limits) -> Verdict {

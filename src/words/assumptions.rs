@@ -4,14 +4,27 @@ use crate::api::quantity;
 use crate::model::Labels;
 use crate::model::text::count;
 use crate::model::time::spoken;
-use crate::scenario::import::{Assumption, Unmodelled, Zones};
+use crate::scenario::import::{Assumption, Skipped, Unmodelled, Zones};
 use std::fmt::{Display, Formatter, Result};
+
+const MOST_NAMES: usize = 50;
+
+/// `Job migrate`, or `Rollout web (argoproj.io)`.
+impl Display for Skipped {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        write!(out, "{} {}", self.kind, self.name)?;
+        if !self.group.is_empty() {
+            write!(out, " ({})", self.group)?;
+        }
+        Ok(())
+    }
+}
 
 impl Display for Assumption {
     fn fmt(&self, out: &mut Formatter) -> Result {
         let label = match self {
-            Self::NotModelled(_) => "Not modelled",
-            Self::LeftOut { .. } => "Left out",
+            Self::NotModelled(_) | Self::SkippedController(_) | Self::SkippedWorkloads(_) | Self::SkippedResources(_) => "Not modelled",
+            Self::LeftOut { .. } | Self::Configuration { .. } => "Left out",
             _ => "Assumed",
         };
         write!(out, "{label}: {}", sentence(self))
@@ -69,7 +82,32 @@ fn sentence(assumption: &Assumption) -> String {
             format!("Every node runs a pod that matches {selector}, as its pod affinity requires.")
         }
         Assumption::LeftOut { kind, name } => format!("Kubernetes would refuse {kind} {name}."),
-        Assumption::NotModelled(thing) => format!("{}.", unmodelled(*thing)),
+        Assumption::Configuration { config_maps, secrets } => {
+    let config_maps = config_maps.iter().map(|name| format!("ConfigMap {name}"));
+    let secrets = secrets.iter().map(|name| format!("Secret {name}"));
+    format!("{}. An import takes no ConfigMap or Secret.", names(&mut config_maps.chain(secrets)))
+}
+Assumption::NotModelled(thing) => format!("{}.", unmodelled(*thing)),
+Assumption::SkippedController(skipped) => format!(
+    "{skipped}, which acts on this workload. It is not simulated, \
+             so the real rollout may go quite differently."
+),
+Assumption::SkippedWorkloads(all) => format!(
+    "{}. Such workloads are not simulated, and no verdict covers them.",
+    names(&mut all.iter().map(Skipped::to_string))
+),
+Assumption::SkippedResources(all) => format!(
+    "{}. Custom resources are not simulated.",
+    names(&mut all.iter().map(Skipped::to_string))
+),
+}
+}
+
+fn names(all: &mut dyn Iterator<Item = String>) -> String {
+    let shown: Vec<String> = (&mut *all).take(MOST_NAMES).collect();
+    match all.count() {
+        0 => shown.join(", "),
+        rest => format!("{} and {rest} more", shown.join(", ")),
     }
 }
 

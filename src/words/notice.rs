@@ -1,5 +1,6 @@
 //! What the interface says after an action.
 
+use crate::scenario::import::Assumption;
 use crate::kubectl::Output;
 use crate::scenario::Knob;
 use std::fmt;
@@ -17,7 +18,9 @@ pub enum Notice {
     ScriptRestarted,
     Imported {
         assumptions: usize,
-    },
+},
+/// The manifests hold a workload, or something that steers one, that is not simulated.
+ImportedInPart(Assumption),
     WatchStopped,
 
     /// The run on screen is not that of the text, so no command can join it.
@@ -56,6 +59,7 @@ impl Notice {
             | Self::SecretsBlanked
             | Self::ScriptRestarted
             | Self::Imported { .. }
+            | Self::ImportedInPart(_)
             | Self::WatchStopped => false,
             Self::Stale
             | Self::NotAnAmount(_)
@@ -86,7 +90,8 @@ impl fmt::Display for Notice {
                     "The script starts afresh. Its earlier lines are kept in the Script tab, as comments."
                 )
             }
-            Self::Imported { assumptions } => write!(
+            Self::ImportedInPart(skipped) => write!(out, "{skipped} The Cluster tab lists all that the import assumed."),
+Self::Imported { assumptions } => write!(
                 out,
                 "The cluster is fitted to your manifest. The Cluster tab lists {assumptions} assumptions, \
                  and lets you change them."

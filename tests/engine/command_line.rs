@@ -23,7 +23,7 @@ pub fn rollout(arguments: &str, input: impl AsRef<[u8]>) -> (i32, String) {
 }
 
 #[track_caller]
-fn check(arguments: &str, input: impl AsRef<[u8]>, code: i32, parts: &[&str]) {
+pub fn check(arguments: &str, input: impl AsRef<[u8]>, code: i32, parts: &[&str]) {
     let (exit, text) = rollout(arguments, input);
     assert_has(&text, parts);
     assert_eq!(exit, code, "{text}");

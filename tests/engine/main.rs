@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod command_line;
+mod command_verdicts;
 mod comparing;
 mod diagnosis;
 mod docs;

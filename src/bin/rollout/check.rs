@@ -1,13 +1,13 @@
 //! `rollout check`.
 
-use crate::output::{json_line, printable};
-use crate::{Error, Exit, Output, input, table};
+use crate::input::{Contents, warn_of_skipped};
+use crate::output::{json_line, warn};
+use crate::{Error, Exit, Output, table};
 use rollout::insight::check::{self, Verdict};
 use rollout::insight::sweep::Limits;
 use rollout::insight::{Analysis, Outcome, Summary};
 use rollout::kubectl::FULL;
-use rollout::scenario::Scenario;
-use rollout::scenario::import::{self, Bundle};
+use rollout::scenario::import::Bundle;
 use rollout::words::findings::{self, ReportText};
 use std::rc::Rc;
 
@@ -19,11 +19,6 @@ pub struct Options {
     /// Print one JSON object for each workload
     #[arg(long)]
     json: bool,
-}
-
-enum Contents {
-    Scenario(Box<Scenario>),
-    Manifests(Box<Bundle>),
 }
 
 /// The reports so far, and the exit code of the worst.
@@ -40,12 +35,9 @@ pub fn check(options: &Options, limits: &Limits) -> Output {
 
     let mut bundles = Vec::new();
     for file in &options.files {
-        match read(file) {
-            Ok(Contents::Scenario(scenario)) => {
-                let analysis = Rc::new(Analysis::new(*scenario, &FULL));
-                tally.add(check::scenario(&analysis, limits));
-            }
-            Ok(Contents::Manifests(bundle)) => bundles.push(*bundle),
+        match Contents::read(file) {
+Ok(Contents::Scenario(scenario)) => tally.add_run(&Rc::new(Analysis::new(*scenario, &FULL)), limits),
+Ok(Contents::Manifests(bundle)) => bundles.push(*bundle),
             Err(error) => tally.add_unreadable(&error),
         }
     }
@@ -59,25 +51,19 @@ pub fn check(options: &Options, limits: &Limits) -> Output {
         && let Some(bundle) = bundles.first()
     {
         tally.add_unreadable(&bundle.first_problem().into());
-    }
+} else if bundles.iter().all(Bundle::is_empty) && let Some(bundle) = bundles.first() {
+    // No report is about these files, so none says what they hold.
+    bundle.not_simulated(None).iter().for_each(warn);
+}
 
     let text = if options.json {
         tally.reports.iter().map(json_line).collect()
     } else {
-        printable(&table::table(&tally.reports))
+        table::table(&tally.reports)
     };
     Output {
         text,
         exit: tally.exit,
-    }
-}
-
-fn read(file: &str) -> Result<Contents, Error> {
-    let text = input::read(file)?;
-    if import::is_scenario(&text) {
-        Ok(Contents::Scenario(Scenario::read(file, &text)?.into()))
-    } else {
-        Ok(Contents::Manifests(Bundle::read(file, &text).into()))
     }
 }
 
@@ -89,7 +75,17 @@ impl Tally {
         }
     }
 
-    fn add_unreadable(&mut self, error: &Error) {
+    fn add_run(&mut self, analysis: &Rc<Analysis>, limits: &Limits) {
+    let verdicts = check::scenario(analysis, limits);
+    if verdicts.is_empty() {
+        warn_of_skipped(&analysis.run.scenario);
+        check::failures(analysis).iter().for_each(warn);
+        self.add_unreadable(&Error::NoWorkload);
+    }
+    self.add(verdicts);
+}
+
+fn add_unreadable(&mut self, error: &Error) {
         let summary = Summary {
             error: Some(error.to_string()),
             ..Summary::default()
@@ -101,10 +97,7 @@ impl Tally {
 fn exit(verdict: &Verdict) -> Exit {
     match verdict.summary.outcome {
         Outcome::Unknown | Outcome::Invalid => Exit::InvalidInput,
-        Outcome::Stuck | Outcome::Degraded => Exit::Failure,
-        Outcome::Complete | Outcome::Manual | Outcome::Deleted if verdict.breaches.is_empty() => {
-            Exit::Success
-        }
-        Outcome::Complete | Outcome::Manual | Outcome::Deleted => Exit::Failure,
-    }
+        _ if verdict.passes() => Exit::Success,
+_ => Exit::Failure,
+}
 }

@@ -1,6 +1,7 @@
 //! Why a command could not do its work.
 
 use rollout::api::manifest::Problem;
+use rollout::insight::NoVerdict;
 use rollout::insight::sweep::SweepError;
 use std::{fmt, io};
 
@@ -18,8 +19,12 @@ pub enum Error {
     NoSuchWorkload {
         file: String,
         name: String,
-    },
-    NoWorkload,
+choices: Vec<String>,
+},
+AmbiguousWorkload { name: String, choices: Vec<String> },
+NoWorkload,
+/// The run was cut off, or its setup failed.
+Unjudged(NoVerdict),
     NoSuchStep {
         steps: usize,
     },
@@ -51,10 +56,16 @@ impl fmt::Display for Error {
             Self::Open { file, cause } => write!(out, "{file}: {cause}"),
             Self::Decode { file, cause } => write!(out, "{file}: {cause}; save it as UTF-8"),
             Self::Invalid(problem) => problem.fmt(out),
-            Self::NoSuchWorkload { file, name } => {
-                write!(out, "{file} has no workload called {name}")
-            }
-            Self::NoWorkload => out.write_str("the scenario has no workload"),
+            Self::NoSuchWorkload { file, name, choices } => {
+    write!(out, "{file} has no workload called {name}")?;
+    if !choices.is_empty() {
+        write!(out, "; it has {}", choices.join(", "))?;
+    }
+    Ok(())
+}
+Self::AmbiguousWorkload { name, choices } => write!(out, "--workload {name} is ambiguous; write {}", choices.join(" or ")),
+Self::Unjudged(reason) => write!(out, "There is no verdict. {reason}"),
+Self::NoWorkload => out.write_str("the scenario has no workload"),
             Self::NoSuchStep { steps } => write!(out, "this run has steps 1 to {steps}"),
             Self::Sweep(error) => error.fmt(out),
         }

@@ -1,6 +1,7 @@
 //! The `rollout` command: the playground's engine in a terminal or CI.
 
 mod check;
+mod choice;
 mod error;
 mod input;
 mod limits;
@@ -14,7 +15,7 @@ use clap::Parser;
 use error::Error;
 use input::Input;
 use limits::LimitFlags;
-use output::{Exit, Output};
+use output::{Exit, Output, printable, warn};
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -30,7 +31,7 @@ Examples:
 #[derive(Parser)]
 #[command(name = "rollout", version, after_help = EXAMPLES)]
 enum Command {
-    /// Run a scenario or a manifest. Exits 1 if a line fails, and 2 if the file can't be read
+    /// Run a scenario or a manifest. Exits 1 if a line fails or the run is cut off, and 2 if input is invalid
     #[command(after_help = "\
 Examples:
   rollout run web.yaml
@@ -41,7 +42,7 @@ Examples:
         #[command(flatten)]
         options: run::Options,
     },
-    /// Roll every workload in the files. Exits 1 if one is stuck, degraded or breaks a limit, and 2 if input is invalid
+    /// Roll every workload in the files. Exits 1 if one ends badly, breaks a limit or a line fails, and 2 if input is invalid or there is no verdict
     #[command(after_help = "\
 Examples:
   rollout check deploy/*.yaml
@@ -65,7 +66,7 @@ Examples:
         #[command(flatten)]
         limits: LimitFlags,
     },
-    /// Print the run as an animated SVG
+    /// Print the run as an animated SVG. Exits 1 if a line fails, and 2 if there is no verdict
     #[command(after_help = "\
 Examples:
   rollout svg scenario.yaml > rollout.svg
@@ -79,14 +80,24 @@ Examples:
 }
 
 fn main() -> ExitCode {
-    match execute(Command::parse()) {
+    let command = match Command::try_parse() {
+    Ok(command) => command,
+    // It quotes the argument that it refuses.
+    Err(error) if error.use_stderr() => {
+        eprint!("{}", printable(&error.to_string()));
+        return Exit::InvalidInput.into();
+    }
+    Err(help) => help.exit(),
+};
+
+match execute(command) {
         Ok(output) => {
             // A reader that stops early, such as `head`, is no error.
-            _ = std::io::stdout().write_all(output.text.as_bytes());
+            _ = std::io::stdout().write_all(printable(&output.text).as_bytes());
             output.exit.into()
         }
         Err(error) => {
-            eprintln!("rollout: {error}");
+            warn(error);
             Exit::InvalidInput.into()
         }
     }

@@ -1,15 +1,17 @@
 //! `rollout run`.
 
-use crate::output::{json_line, printable, without_markup};
+use crate::input::{Contents, warn_of_skipped};
+use crate::output::{json_line, one_line, warn, without_markup};
 use crate::{Error, Exit, Input, Output, table};
+use rollout::insight::check::{self, Verdict};
 use rollout::insight::sweep::Limits;
-use rollout::insight::{Analysis, Source, Step, Story, check};
+use rollout::insight::{Analysis, Source, Step, Story, Summary};
 use rollout::kubectl::FULL;
-use rollout::kubectl::shell::Statement;
 use rollout::model::Fact;
 use rollout::model::time::spoken;
-use rollout::scenario::{Line, Run, Scenario};
-use rollout::words;
+use rollout::scenario::import::Bundle;
+use rollout::scenario::{Run, Scenario};
+use rollout::{words, yaml};
 use serde_json::json;
 use std::rc::Rc;
 
@@ -24,30 +26,82 @@ pub struct Options {
 }
 
 pub fn run(input: &Input, options: &Options) -> Result<Output, Error> {
-    let scenario = input.scenario()?;
     if options.json {
-        return Ok(lines_as_json(scenario));
+        return lines_as_json(input);
     }
+
+    match input.contents()? {
+        Contents::Scenario(scenario) => play(input, options, *scenario),
+        Contents::Manifests(bundle) => play_each(input, options, &bundle),
+    }
+}
+
+/// Each workload of some manifests has a run of its own.
+fn play_each(input: &Input, options: &Options, bundle: &Bundle) -> Result<Output, Error> {
+    let mut outputs = Vec::new();
+    let mut warned = Vec::new();
+    for candidate in &bundle.workloads {
+        if let Some(problem) = &candidate.problem {
+            let kind = candidate.kind.name();
+            let summary = Summary::invalid(kind, &candidate.namespace, &candidate.name, problem);
+            outputs.push(refusal(options, summary));
+            continue;
+        }
+
+        for skipped in bundle.not_simulated(Some(candidate)) {
+            if options.summary && !warned.contains(&skipped) {
+                warn(&skipped);
+                warned.push(skipped);
+            }
+        }
+        outputs.push(play(input, options, bundle.scenario(candidate, yaml::to_text))?);
+    }
+    for problem in &bundle.problems {
+        outputs.push(refusal(options, Summary::invalid("", "", "", problem)));
+    }
+
+    let exit = outputs.iter().map(|output| output.exit).max();
+    let texts: Vec<String> = outputs.into_iter().map(|output| output.text).collect();
+    Ok(Output {
+        text: texts.join(if options.summary { "" } else { "\n" }),
+        exit: exit.unwrap_or(Exit::Success),
+    })
+}
+
+fn refusal(options: &Options, summary: Summary) -> Output {
+    summary.error.iter().for_each(warn);
+    let text = if options.summary {
+        json_line(&summary)
+    } else {
+        table::table(&[words::findings::report(&Verdict::invalid(summary))])
+    };
+    Output { text, exit: Exit::InvalidInput }
+}
+
+fn play(input: &Input, options: &Options, scenario: Scenario) -> Result<Output, Error> {
     if options.summary {
-        return Ok(summaries_as_json(scenario));
+        return summaries_as_json(input, scenario);
     }
 
     let story = match input.workload {
         Some(_) => input.story(scenario)?,
         None => Story::of_all(Rc::new(Analysis::new(scenario, &FULL))),
     };
-    warn_of_setup(story.run());
+    let verdicts = check::scenario(&story.analysis, &Limits::default());
+    if verdicts.is_empty() {
+        warn_of_skipped(&story.run().scenario);
+    }
 
-    let narration = narration(&story);
-    let reports = reports(&story.analysis);
-    let text = format!("{narration}\n{reports}");
-    Ok(finish(story.run(), printable(&text)))
+    let reports: Vec<_> = verdicts.iter().map(words::findings::report).collect();
+    let text = format!("{}\n{}", narration(&story), table::table(&reports));
+    Ok(finish(&story.analysis, text))
 }
 
-fn lines_as_json(scenario: Scenario) -> Output {
-    let run = Run::new(scenario, &FULL);
-    warn_of_setup(&run);
+fn lines_as_json(input: &Input) -> Result<Output, Error> {
+    let analysis = Analysis::new(input.scenario()?, &FULL);
+    input.chosen_in(&analysis)?;
 
+    let run = &analysis.run;
     let mut text = String::new();
     for (statement, line) in run.statements.iter().zip(&run.lines) {
         text += &json_line(&json!({
@@ -57,45 +111,35 @@ fn lines_as_json(scenario: Scenario) -> Output {
             "exit": line.out.exit,
         }));
     }
-    finish(&run, text)
+    Ok(finish(&analysis, text))
 }
 
-fn summaries_as_json(scenario: Scenario) -> Output {
+fn summaries_as_json(input: &Input, scenario: Scenario) -> Result<Output, Error> {
     let analysis = Analysis::new(scenario, &FULL);
-    let run = &analysis.run;
-
-    // Summaries don't show the script's lines, so its failures need a warning too.
-    warn_of_setup(run);
-    for (statement, line) in run.statements.iter().zip(&run.lines) {
-        warn_if_failed(statement, line);
+    let mut summaries = check::summaries(&analysis);
+    if let Some(index) = input.chosen_in(&analysis)? {
+        summaries = vec![summaries.swap_remove(index)];
     }
-    finish(run, analysis.summaries().iter().map(json_line).collect())
+
+    // Summaries show neither the script's lines nor what was not simulated.
+    warn_of_skipped(&analysis.run.scenario);
+    check::failures(&analysis).iter().for_each(warn);
+    Ok(finish(&analysis, summaries.iter().map(json_line).collect()))
 }
 
-/// No output shows the setup, so its failures go to standard error.
-fn warn_of_setup(run: &Run) {
-    for setup in &run.setup_lines {
-        warn_if_failed(&setup.statement, &setup.line);
-    }
+/// Says why there is no verdict, if there is none, and settles the exit code.
+fn finish(analysis: &Analysis, text: String) -> Output {
+    analysis.no_verdict().map(Error::Unjudged).iter().for_each(warn);
+
+    // No output shows the setup, and that sentence names one cause at most.
+let named = usize::from(analysis.run.cut_by.is_none());
+let setup = analysis.run.setup_lines.iter();
+for failed in setup.filter(|setup| setup.line.out.exit != 0).skip(named) {
+    let error = failed.line.out.stderr.trim_end();
+    warn(format!("`{}` failed too: {error}", failed.statement.text));
 }
 
-fn warn_if_failed(statement: &Statement, line: &Line) {
-    if line.out.exit != 0 {
-        let warning = format!("rollout: `{}` failed:\n{}", statement.text, line.out.stderr);
-        eprint!("{}", printable(&warning));
-    }
-}
-
-/// Warns if the run was cut off, and settles the exit code.
-fn finish(run: &Run, text: String) -> Output {
-    if let Some(limit) = &run.cut_by {
-        eprintln!("rollout: the run was cut off at the limit of {limit}");
-    }
-    let exit = if run.any_line_failed() {
-        Exit::Failure
-    } else {
-        Exit::Success
-    };
+let exit = if analysis.run.any_line_failed() { Exit::Failure } else { Exit::Success };
     Output { text, exit }
 }
 
@@ -113,7 +157,8 @@ fn narration(story: &Story) -> String {
         let sentence = words::narration::sentence(story, index);
         let time = spoken(step.at - run.origin);
         let detail = without_markup(&sentence.detail);
-        text += &format!("{time:>12}  {}. {detail}\n", sentence.title);
+        text += &one_line(&format!("{time:>12}  {}. {detail}", sentence.title));
+text.push('\n');
     }
     for line in lines {
         text += &script_line(run, line);
@@ -141,18 +186,11 @@ fn script_line(run: &Run, index: usize) -> String {
     }
 
     let time = spoken(line.started - run.origin);
-    let mut text = format!("{time:>12}  $ {}\n", statement.text);
+    let command = statement.text.replace('\n', &format!("\n{:14}> ", ""));
+let mut text = format!("{time:>12}  $ {command}\n");
     for row in line.out.stdout.lines().chain(line.out.stderr.lines()) {
         text += &format!("{:14}{row}\n", "");
     }
     text
 }
 
-fn reports(analysis: &Rc<Analysis>) -> String {
-    let mut reports = Vec::new();
-    for workload in &analysis.workloads {
-        let verdict = check::workload(analysis, *workload, &Limits::default());
-        reports.push(words::findings::report(&verdict));
-    }
-    table::table(&reports)
-}

@@ -1,5 +1,6 @@
 //! What an import takes for granted, since manifests don't say it. `words::assumptions` has the English.
 
+use super::Skipped;
 use crate::api::Selector;
 use crate::model::{Labels, Millis};
 
@@ -45,7 +46,15 @@ pub enum Assumption {
         kind: String,
         name: String,
     },
-    NotModelled(Unmodelled),
+    /// The names of the ConfigMaps and Secrets, which never come along.
+Configuration { config_maps: Vec<String>, secrets: Vec<String> },
+NotModelled(Unmodelled),
+/// It refers to the workload, and may pace, scale or replace it.
+SkippedController(Skipped),
+/// They run pods of their own.
+SkippedWorkloads(Vec<Skipped>),
+/// Any other custom resources.
+SkippedResources(Vec<Skipped>),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -6,11 +6,13 @@ mod companions;
 mod fit;
 mod nodes;
 mod prerequisites;
+mod skipped;
 mod text;
 mod unmodelled;
 
 pub use assumption::{Assumption, Unmodelled, Zones};
 pub use bundle::{Bundle, Candidate};
+pub use skipped::Skipped;
 pub use text::is_scenario;
 
 use super::script::namespace_flag;
@@ -77,7 +79,9 @@ impl Bundle {
         let text = self.text(item, write);
         import.scenario.set_file(RUNNING, text.as_str());
         import.scenario.set_file(NEXT, text);
-        self.add_surroundings(&mut import, candidate, item, write);
+        import.assumptions = self.not_simulated(Some(candidate));
+self.add_surroundings(&mut import, candidate, item, write);
+import.assumptions.extend(self.configuration(candidate));
         import.add_rollout(candidate, &item.doc);
 
         let lines = import.assumptions.iter().map(Assumption::to_string);

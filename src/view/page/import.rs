@@ -2,7 +2,7 @@
 
 use super::{Dialog, ImportAction, Page, TextFile};
 use crate::api::manifest::Problem;
-use crate::scenario::import::{self, Bundle, Candidate};
+use crate::scenario::import::{self, Assumption, Bundle, Candidate};
 use crate::scenario::{Scenario, secrets};
 use crate::view::Gesture;
 use crate::view::work::Store;
@@ -169,10 +169,13 @@ impl Page {
         let scenario = bundle.scenario(candidate, to_text);
         let assumptions = scenario.assumed.as_ref().map_or(0, Vec::len);
 
-        self.adopt(scenario);
-        self.playground
-            .notice
-            .get_or_insert(Notice::Imported { assumptions });
+        let notice = match bundle.not_simulated(Some(candidate)).into_iter().next() {
+    None | Some(Assumption::SkippedResources(_)) => Notice::Imported { assumptions },
+    Some(gravest) => Notice::ImportedInPart(gravest),
+};
+
+self.adopt(scenario);
+self.playground.notice.get_or_insert(notice);
     }
 
     fn use_as_next(&mut self, index: usize) {
