@@ -45,27 +45,27 @@ impl Verdict {
     pub fn invalid(summary: Summary) -> Self {
         debug_assert_eq!(summary.outcome, Outcome::Invalid);
         Self::bare(summary, None)
-}
-
-fn bare(summary: Summary, analysis: Option<&Rc<Analysis>>) -> Self {
-    Self {
-        summary,
-        analysis: analysis.cloned(),
-        findings: Vec::new(),
-        breaches: Vec::new(),
-        failures: analysis.map_or_else(Vec::new, |analysis| failures(analysis)),
-        is_lost: false,
     }
-}
 
-pub fn passes(&self) -> bool {
-    let ends_well = match self.summary.outcome {
-        Outcome::Complete | Outcome::Manual => true,
-        Outcome::Deleted => !self.is_lost,
-        Outcome::Degraded | Outcome::Stuck | Outcome::Unknown | Outcome::Invalid => false,
-    };
-    ends_well && self.breaches.is_empty() && self.failures.is_empty()
-}
+    fn bare(summary: Summary, analysis: Option<&Rc<Analysis>>) -> Self {
+        Self {
+            summary,
+            analysis: analysis.cloned(),
+            findings: Vec::new(),
+            breaches: Vec::new(),
+            failures: analysis.map_or_else(Vec::new, |analysis| failures(analysis)),
+            is_lost: false,
+        }
+    }
+
+    pub fn passes(&self) -> bool {
+        let ends_well = match self.summary.outcome {
+            Outcome::Complete | Outcome::Manual => true,
+            Outcome::Deleted => !self.is_lost,
+            Outcome::Degraded | Outcome::Stuck | Outcome::Unknown | Outcome::Invalid => false,
+        };
+        ends_well && self.breaches.is_empty() && self.failures.is_empty()
+    }
 }
 
 /// Updates each workload in a file of manifests, on a cluster that is fitted to it.
@@ -192,9 +192,20 @@ fn blocking_budget(run: &Run, failed: &FailedLine) -> Option<BlockingBudget> {
 
     let entries = run.entries();
     let until_its_end = &entries[..entries.partition_point(|entry| entry.at <= line.ended)];
-    let mut meanwhile = until_its_end.iter().rev().take_while(|entry| entry.at >= line.started);
+    let mut meanwhile = until_its_end
+        .iter()
+        .rev()
+        .take_while(|entry| entry.at >= line.started);
     meanwhile.find_map(|entry| match entry.fact {
-        Fact::Pod { event: PodEvent::EvictionRefused { budget, healthy, needed }, .. } => Some(BlockingBudget {
+        Fact::Pod {
+            event:
+                PodEvent::EvictionRefused {
+                    budget,
+                    healthy,
+                    needed,
+                },
+            ..
+        } => Some(BlockingBudget {
             name: run.cluster()[budget].name.to_string(),
             healthy,
             needed,

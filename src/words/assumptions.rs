@@ -23,7 +23,10 @@ impl Display for Skipped {
 impl Display for Assumption {
     fn fmt(&self, out: &mut Formatter) -> Result {
         let label = match self {
-            Self::NotModelled(_) | Self::SkippedController(_) | Self::SkippedWorkloads(_) | Self::SkippedResources(_) => "Not modelled",
+            Self::NotModelled(_)
+            | Self::SkippedController(_)
+            | Self::SkippedWorkloads(_)
+            | Self::SkippedResources(_) => "Not modelled",
             Self::LeftOut { .. } | Self::Configuration { .. } => "Left out",
             _ => "Assumed",
         };
@@ -82,25 +85,31 @@ fn sentence(assumption: &Assumption) -> String {
             format!("Every node runs a pod that matches {selector}, as its pod affinity requires.")
         }
         Assumption::LeftOut { kind, name } => format!("Kubernetes would refuse {kind} {name}."),
-        Assumption::Configuration { config_maps, secrets } => {
-    let config_maps = config_maps.iter().map(|name| format!("ConfigMap {name}"));
-    let secrets = secrets.iter().map(|name| format!("Secret {name}"));
-    format!("{}. An import takes no ConfigMap or Secret.", names(&mut config_maps.chain(secrets)))
-}
-Assumption::NotModelled(thing) => format!("{}.", unmodelled(*thing)),
-Assumption::SkippedController(skipped) => format!(
-    "{skipped}, which acts on this workload. It is not simulated, \
+        Assumption::Configuration {
+            config_maps,
+            secrets,
+        } => {
+            let config_maps = config_maps.iter().map(|name| format!("ConfigMap {name}"));
+            let secrets = secrets.iter().map(|name| format!("Secret {name}"));
+            format!(
+                "{}. An import takes no ConfigMap or Secret.",
+                names(&mut config_maps.chain(secrets))
+            )
+        }
+        Assumption::NotModelled(thing) => format!("{}.", unmodelled(*thing)),
+        Assumption::SkippedController(skipped) => format!(
+            "{skipped}, which acts on this workload. It is not simulated, \
              so the real rollout may go quite differently."
-),
-Assumption::SkippedWorkloads(all) => format!(
-    "{}. Such workloads are not simulated, and no verdict covers them.",
-    names(&mut all.iter().map(Skipped::to_string))
-),
-Assumption::SkippedResources(all) => format!(
-    "{}. Custom resources are not simulated.",
-    names(&mut all.iter().map(Skipped::to_string))
-),
-}
+        ),
+        Assumption::SkippedWorkloads(all) => format!(
+            "{}. Such workloads are not simulated, and no verdict covers them.",
+            names(&mut all.iter().map(Skipped::to_string))
+        ),
+        Assumption::SkippedResources(all) => format!(
+            "{}. Custom resources are not simulated.",
+            names(&mut all.iter().map(Skipped::to_string))
+        ),
+    }
 }
 
 fn names(all: &mut dyn Iterator<Item = String>) -> String {

@@ -1,8 +1,8 @@
 //! What the interface says after an action.
 
-use crate::scenario::import::Assumption;
 use crate::kubectl::Output;
 use crate::scenario::Knob;
+use crate::scenario::import::Assumption;
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,9 +18,9 @@ pub enum Notice {
     ScriptRestarted,
     Imported {
         assumptions: usize,
-},
-/// The manifests hold a workload, or something that steers one, that is not simulated.
-ImportedInPart(Assumption),
+    },
+    /// The manifests hold a workload, or something that steers one, that is not simulated.
+    ImportedInPart(Box<Assumption>),
     WatchStopped,
 
     /// The run on screen is not that of the text, so no command can join it.
@@ -90,8 +90,11 @@ impl fmt::Display for Notice {
                     "The script starts afresh. Its earlier lines are kept in the Script tab, as comments."
                 )
             }
-            Self::ImportedInPart(skipped) => write!(out, "{skipped} The Cluster tab lists all that the import assumed."),
-Self::Imported { assumptions } => write!(
+            Self::ImportedInPart(skipped) => write!(
+                out,
+                "{skipped} The Cluster tab lists all that the import assumed."
+            ),
+            Self::Imported { assumptions } => write!(
                 out,
                 "The cluster is fitted to your manifest. The Cluster tab lists {assumptions} assumptions, \
                  and lets you change them."

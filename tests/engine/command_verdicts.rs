@@ -40,7 +40,9 @@ fn script(lines: &str) -> String {
 /// The exit code, and one key of each object printed.
 fn column(arguments: &str, input: &str, key: &str) -> (i32, String) {
     let (exit, text) = rollout(arguments, input);
-    let objects = text.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let objects = text
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let values: Vec<String> = objects.map(|object| object[key].to_string()).collect();
     (exit, values.join(" ").replace('"', ""))
 }
@@ -51,9 +53,18 @@ fn a_run_without_a_verdict_says_why() {
     let unready = web(3).after_setup("kubectl get nope").scenario().to_text();
     let empty = "setup: kubectl get nope\nscript: sleep 1".to_owned();
 
-    for (input, why) in [(cut, "cut off at the limit"), (unready, "of setup"), (empty, "Line 1 of setup")] {
+    for (input, why) in [
+        (cut, "cut off at the limit"),
+        (unready, "of setup"),
+        (empty, "Line 1 of setup"),
+    ] {
         check("check -", &input, 2, &["unknown", why]);
-        check("check - --json", &input, 2, &[r#""code":"no-verdict""#, why]);
+        check(
+            "check - --json",
+            &input,
+            2,
+            &[r#""code":"no-verdict""#, why],
+        );
         for command in ["run -", "run - --summary", "run - --json"] {
             check(command, &input, 1, &[why]);
         }
@@ -70,8 +81,18 @@ fn a_scenario_without_a_workload_does_not_pass() {
 fn a_failed_line_is_named() {
     let input = script("# note\nkubectl set image deploy/web wrong=web:v2");
     let named = "Line 2 of the script";
-    check("check -", &input, 1, &["(line 2 failed)", named, "wrong=web:v2"]);
-    check("check - --json", &input, 1, &[r#""passes":false,"failedLines":[2]"#, named]);
+    check(
+        "check -",
+        &input,
+        1,
+        &["(line 2 failed)", named, "wrong=web:v2"],
+    );
+    check(
+        "check - --json",
+        &input,
+        1,
+        &[r#""passes":false,"failedLines":[2]"#, named],
+    );
     check("run - --summary", &input, 1, &[named]);
     check("svg -", &input, 1, &["<svg", named]);
 }
@@ -80,7 +101,11 @@ fn a_failed_line_is_named() {
 fn the_budget_that_blocks_a_drain_is_named() {
     let budget = "kubectl create pdb guard --selector=app=web --min-available=3";
     for drain in ["kubectl drain node-1", "kubectl drain node-1 --timeout=20s"] {
-        let input = web(3).after_setup(budget).script(drain).scenario().to_text();
+        let input = web(3)
+            .after_setup(budget)
+            .script(drain)
+            .scenario()
+            .to_text();
         check("check -", input, 1, &["budget guard blocks it"]);
     }
 }
@@ -98,10 +123,18 @@ fn a_deleted_workload_passes_only_if_it_leaves_no_gap() {
         (format!("{green}\nkubectl delete svc/web\n{delete}"), 0),
         (format!("{delete}\nkubectl apply -f running.yaml"), 0),
     ] {
-        let input = web(3).after_setup(SERVICE).script(&lines).scenario().to_text();
+        let input = web(3)
+            .after_setup(SERVICE)
+            .script(&lines)
+            .scenario()
+            .to_text();
         let (code, text) = rollout("check -", input);
         assert_eq!(code, exit, "{lines}\n{text}");
-        assert_eq!(text.contains("Nothing takes its place"), exit == 1, "{text}");
+        assert_eq!(
+            text.contains("Nothing takes its place"),
+            exit == 1,
+            "{text}"
+        );
     }
 }
 
@@ -109,7 +142,10 @@ fn a_deleted_workload_passes_only_if_it_leaves_no_gap() {
 fn run_rolls_every_workload_of_a_manifest() {
     let both = deployment("a", 3) + &deployment("b", 4);
     assert_eq!(column("run - --summary", &both, "name"), (0, "a b".into()));
-    assert_eq!(column("run - --summary --workload b", &both, "name"), (0, "b".into()));
+    assert_eq!(
+        column("run - --summary --workload b", &both, "name"),
+        (0, "b".into())
+    );
     check("run -", &both, 0, &["Deployment a", "Deployment b"]);
     check("svg -", &both, 0, &["only a is rolled"]);
 
@@ -124,14 +160,21 @@ fn a_workload_is_chosen_by_namespace_and_kind() {
         + &manifest("Deployment", "prod", "web", 3)
         + &manifest("StatefulSet", "prod", "web", 4);
     let setup = "kubectl create ns staging; kubectl create ns prod; kubectl apply -f all.yaml";
-    let scenario = format!("{:#}", serde_json::json!({"files": {"all.yaml": manifests}, "setup": setup}));
+    let scenario = format!(
+        "{:#}",
+        serde_json::json!({"files": {"all.yaml": manifests}, "setup": setup})
+    );
 
     for input in [&manifests, &scenario] {
         for command in ["run", "run --summary", "run --json", "svg", "sweep"] {
             let choices = "ambiguous; write staging/web or prod/deployment/web or statefulset/web";
             check(&format!("{command} - --workload web"), input, 2, &[choices]);
         }
-        for (name, replicas) in [("staging/web", "2"), ("prod/deploy/web", "3"), ("sts/web", "4")] {
+        for (name, replicas) in [
+            ("staging/web", "2"),
+            ("prod/deploy/web", "3"),
+            ("sts/web", "4"),
+        ] {
             let arguments = format!("run - --summary --workload {name}");
             assert_eq!(column(&arguments, input, "replicas").1, replicas);
         }
@@ -146,14 +189,39 @@ fn what_is_not_simulated_is_named() {
     for (version, kind, spec, words) in [
         ("argoproj.io/v1alpha1", "Rollout", POD_TEMPLATE, runs_pods),
         ("serving.knative.dev/v1", "Service", POD_TEMPLATE, runs_pods),
-        ("apps.openshift.io/v1", "DeploymentConfig", POD_TEMPLATE, runs_pods),
-        ("apps.kruise.io/v1beta1", "StatefulSet", POD_TEMPLATE, runs_pods),
+        (
+            "apps.openshift.io/v1",
+            "DeploymentConfig",
+            POD_TEMPLATE,
+            runs_pods,
+        ),
+        (
+            "apps.kruise.io/v1beta1",
+            "StatefulSet",
+            POD_TEMPLATE,
+            runs_pods,
+        ),
         ("batch/v1", "Job", POD_TEMPLATE, runs_pods),
         ("batch/v1beta1", "CronJob", "", runs_pods),
         ("v1", "Pod", "containers: [{name: a, image: a}]", runs_pods),
-        ("keda.sh/v1alpha1", "ScaledObject", "scaleTargetRef: {name: web}", steers),
-        ("example.com/v1", "Pacer", "apps: [{kind: Deployment, name: web}]", steers),
-        ("example.com/v1", "Pacer", "targetRef: {name: other}", "Custom resources"),
+        (
+            "keda.sh/v1alpha1",
+            "ScaledObject",
+            "scaleTargetRef: {name: web}",
+            steers,
+        ),
+        (
+            "example.com/v1",
+            "Pacer",
+            "apps: [{kind: Deployment, name: web}]",
+            steers,
+        ),
+        (
+            "example.com/v1",
+            "Pacer",
+            "targetRef: {name: other}",
+            "Custom resources",
+        ),
     ] {
         let input = object(version, kind, spec) + &deployment("web", 2);
         let name = format!("Not modelled: {kind} x");
@@ -168,7 +236,9 @@ fn what_is_not_simulated_is_named() {
 
 #[test]
 fn a_scenario_names_what_it_only_stores() {
-    let mut scenario = web(2).after_setup("kubectl apply -f canary.yaml").scenario();
+    let mut scenario = web(2)
+        .after_setup("kubectl apply -f canary.yaml")
+        .scenario();
     scenario.set_file("canary.yaml", FLAGGER);
     for command in ["check -", "run -", "run - --json", "svg -"] {
         check(command, scenario.to_text(), 0, &["Canary c (flagger.app)"]);
@@ -193,13 +263,26 @@ fn control_characters_are_shown_as_text() {
         web(2).after_setup(in_script).scenario().to_text(),
         format!("script: sleep 1\nassumed: [{hostile}]\nsetup: kubectl create deploy a --image=a"),
     ] {
-        for command in ["run", "run --json", "run --summary", "check", "check --json", "svg", "sweep"] {
+        for command in [
+            "run",
+            "run --json",
+            "run --summary",
+            "check",
+            "check --json",
+            "svg",
+            "sweep",
+        ] {
             let (_, text) = rollout(&format!("{command} -"), &input);
             let is_raw = text.contains(['\u{1b}', '\u{9b}', '\u{202e}', '\r']);
             assert!(!is_raw && !text.contains("\nFORGED"), "{command}: {text}");
         }
     }
 
-    check("check -", deployment(hostile, 2), 2, &[r"a\u001b[2J\u009b\u202e\u000d\tcomplete\nFORGED"]);
+    check(
+        "check -",
+        deployment(hostile, 2),
+        2,
+        &[r"a\u001b[2J\u009b\u202e\u000d\tcomplete\nFORGED"],
+    );
     check("run \u{1b}[2J", "", 2, &[r"\u001b[2J"]);
 }

@@ -36,8 +36,10 @@ pub fn check(options: &Options, limits: &Limits) -> Output {
     let mut bundles = Vec::new();
     for file in &options.files {
         match Contents::read(file) {
-Ok(Contents::Scenario(scenario)) => tally.add_run(&Rc::new(Analysis::new(*scenario, &FULL)), limits),
-Ok(Contents::Manifests(bundle)) => bundles.push(*bundle),
+            Ok(Contents::Scenario(scenario)) => {
+                tally.add_run(&Rc::new(Analysis::new(*scenario, &FULL)), limits)
+            }
+            Ok(Contents::Manifests(bundle)) => bundles.push(*bundle),
             Err(error) => tally.add_unreadable(&error),
         }
     }
@@ -51,10 +53,12 @@ Ok(Contents::Manifests(bundle)) => bundles.push(*bundle),
         && let Some(bundle) = bundles.first()
     {
         tally.add_unreadable(&bundle.first_problem().into());
-} else if bundles.iter().all(Bundle::is_empty) && let Some(bundle) = bundles.first() {
-    // No report is about these files, so none says what they hold.
-    bundle.not_simulated(None).iter().for_each(warn);
-}
+    } else if bundles.iter().all(Bundle::is_empty)
+        && let Some(bundle) = bundles.first()
+    {
+        // No report is about these files, so none says what they hold.
+        bundle.not_simulated(None).iter().for_each(warn);
+    }
 
     let text = if options.json {
         tally.reports.iter().map(json_line).collect()
@@ -76,16 +80,16 @@ impl Tally {
     }
 
     fn add_run(&mut self, analysis: &Rc<Analysis>, limits: &Limits) {
-    let verdicts = check::scenario(analysis, limits);
-    if verdicts.is_empty() {
-        warn_of_skipped(&analysis.run.scenario);
-        check::failures(analysis).iter().for_each(warn);
-        self.add_unreadable(&Error::NoWorkload);
+        let verdicts = check::scenario(analysis, limits);
+        if verdicts.is_empty() {
+            warn_of_skipped(&analysis.run.scenario);
+            check::failures(analysis).iter().for_each(warn);
+            self.add_unreadable(&Error::NoWorkload);
+        }
+        self.add(verdicts);
     }
-    self.add(verdicts);
-}
 
-fn add_unreadable(&mut self, error: &Error) {
+    fn add_unreadable(&mut self, error: &Error) {
         let summary = Summary {
             error: Some(error.to_string()),
             ..Summary::default()
@@ -98,6 +102,6 @@ fn exit(verdict: &Verdict) -> Exit {
     match verdict.summary.outcome {
         Outcome::Unknown | Outcome::Invalid => Exit::InvalidInput,
         _ if verdict.passes() => Exit::Success,
-_ => Exit::Failure,
-}
+        _ => Exit::Failure,
+    }
 }

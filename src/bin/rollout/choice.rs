@@ -14,13 +14,21 @@ pub struct Identity<'a> {
 
 impl<'a> From<&'a Candidate> for Identity<'a> {
     fn from(candidate: &'a Candidate) -> Self {
-        Self { kind: candidate.kind.name(), namespace: &candidate.namespace, name: &candidate.name }
+        Self {
+            kind: candidate.kind.name(),
+            namespace: &candidate.namespace,
+            name: &candidate.name,
+        }
     }
 }
 
 impl<'a> From<&'a Summary> for Identity<'a> {
     fn from(summary: &'a Summary) -> Self {
-        Self { kind: &summary.kind, namespace: &summary.namespace, name: &summary.name }
+        Self {
+            kind: &summary.kind,
+            namespace: &summary.namespace,
+            name: &summary.name,
+        }
     }
 }
 
@@ -34,7 +42,8 @@ impl Identity<'_> {
             [scope, name] => name == self.name && (is_namespace(scope) || is_kind(scope)),
             [first, second, name] => {
                 name == self.name
-                    && ((is_namespace(first) && is_kind(second)) || (is_kind(first) && is_namespace(second)))
+                    && ((is_namespace(first) && is_kind(second))
+                        || (is_kind(first) && is_namespace(second)))
             }
             _ => false,
         }
@@ -42,12 +51,21 @@ impl Identity<'_> {
 
     /// The shortest way to tell it from the others.
     pub fn spelling(&self, all: &[Self]) -> String {
-        let Self { namespace, name, .. } = self;
+        let Self {
+            namespace, name, ..
+        } = self;
         let kind = self.kind.to_ascii_lowercase();
-        let short = [name.to_string(), format!("{namespace}/{name}"), format!("{kind}/{name}")];
+        let short = [
+            name.to_string(),
+            format!("{namespace}/{name}"),
+            format!("{kind}/{name}"),
+        ];
         short
             .into_iter()
-            .find(|spelling| all.iter().all(|other| other == self || !other.answers_to(spelling)))
+            .find(|spelling| {
+                all.iter()
+                    .all(|other| other == self || !other.answers_to(spelling))
+            })
             .unwrap_or_else(|| format!("{namespace}/{kind}/{name}"))
     }
 }
@@ -66,10 +84,16 @@ pub fn choose(file: &str, wanted: &str, all: &[Identity]) -> Result<usize, Error
     if matches.clone().all(|one| *one == all[index]) {
         return Ok(index);
     }
-    Err(Error::AmbiguousWorkload { name: wanted.to_owned(), choices: spellings(matches, all) })
+    Err(Error::AmbiguousWorkload {
+        name: wanted.to_owned(),
+        choices: spellings(matches, all),
+    })
 }
 
-fn spellings<'a>(some: impl Iterator<Item = &'a Identity<'a>>, all: &[Identity<'a>]) -> Vec<String> {
+fn spellings<'a>(
+    some: impl Iterator<Item = &'a Identity<'a>>,
+    all: &[Identity<'a>],
+) -> Vec<String> {
     const MOST: usize = 20;
 
     let mut spellings = Vec::new();

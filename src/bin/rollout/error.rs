@@ -19,12 +19,15 @@ pub enum Error {
     NoSuchWorkload {
         file: String,
         name: String,
-choices: Vec<String>,
-},
-AmbiguousWorkload { name: String, choices: Vec<String> },
-NoWorkload,
-/// The run was cut off, or its setup failed.
-Unjudged(NoVerdict),
+        choices: Vec<String>,
+    },
+    AmbiguousWorkload {
+        name: String,
+        choices: Vec<String>,
+    },
+    NoWorkload,
+    /// The run was cut off, or its setup failed.
+    Unjudged(NoVerdict),
     NoSuchStep {
         steps: usize,
     },
@@ -56,16 +59,24 @@ impl fmt::Display for Error {
             Self::Open { file, cause } => write!(out, "{file}: {cause}"),
             Self::Decode { file, cause } => write!(out, "{file}: {cause}; save it as UTF-8"),
             Self::Invalid(problem) => problem.fmt(out),
-            Self::NoSuchWorkload { file, name, choices } => {
-    write!(out, "{file} has no workload called {name}")?;
-    if !choices.is_empty() {
-        write!(out, "; it has {}", choices.join(", "))?;
-    }
-    Ok(())
-}
-Self::AmbiguousWorkload { name, choices } => write!(out, "--workload {name} is ambiguous; write {}", choices.join(" or ")),
-Self::Unjudged(reason) => write!(out, "There is no verdict. {reason}"),
-Self::NoWorkload => out.write_str("the scenario has no workload"),
+            Self::NoSuchWorkload {
+                file,
+                name,
+                choices,
+            } => {
+                write!(out, "{file} has no workload called {name}")?;
+                if !choices.is_empty() {
+                    write!(out, "; it has {}", choices.join(", "))?;
+                }
+                Ok(())
+            }
+            Self::AmbiguousWorkload { name, choices } => write!(
+                out,
+                "--workload {name} is ambiguous; write {}",
+                choices.join(" or ")
+            ),
+            Self::Unjudged(reason) => write!(out, "There is no verdict. {reason}"),
+            Self::NoWorkload => out.write_str("the scenario has no workload"),
             Self::NoSuchStep { steps } => write!(out, "this run has steps 1 to {steps}"),
             Self::Sweep(error) => error.fmt(out),
         }

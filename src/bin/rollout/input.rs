@@ -109,7 +109,9 @@ impl Input {
 
     fn choose(&self, all: &[Identity]) -> Result<Option<usize>, Error> {
         let wanted = self.workload.as_deref();
-        wanted.map(|wanted| choose(&self.file, wanted, all)).transpose()
+        wanted
+            .map(|wanted| choose(&self.file, wanted, all))
+            .transpose()
     }
 }
 
@@ -125,7 +127,10 @@ fn warn_of_the_rest(bundle: &Bundle, chosen: &Candidate) {
     let all: Vec<Identity> = bundle.workloads.iter().map(Identity::from).collect();
     if all.len() > 1 {
         let name = Identity::from(chosen).spelling(&all);
-        warn(format!("of {} workloads, only {name} is rolled; --workload chooses another", all.len()));
+        warn(format!(
+            "of {} workloads, only {name} is rolled; --workload chooses another",
+            all.len()
+        ));
     }
 }
 

@@ -81,16 +81,16 @@ Examples:
 
 fn main() -> ExitCode {
     let command = match Command::try_parse() {
-    Ok(command) => command,
-    // It quotes the argument that it refuses.
-    Err(error) if error.use_stderr() => {
-        eprint!("{}", printable(&error.to_string()));
-        return Exit::InvalidInput.into();
-    }
-    Err(help) => help.exit(),
-};
+        Ok(command) => command,
+        // It quotes the argument that it refuses.
+        Err(error) if error.use_stderr() => {
+            eprint!("{}", printable(&error.to_string()));
+            return Exit::InvalidInput.into();
+        }
+        Err(help) => help.exit(),
+    };
 
-match execute(command) {
+    match execute(command) {
         Ok(output) => {
             // A reader that stops early, such as `head`, is no error.
             _ = std::io::stdout().write_all(printable(&output.text).as_bytes());

@@ -16,7 +16,7 @@ pub enum Exit {
     /// The input was run, and the verdict is against it.
     Failure = 1,
     /// The input could not be run, or its run has no verdict.
-InvalidInput = 2,
+    InvalidInput = 2,
 }
 
 impl From<Exit> for ExitCode {
@@ -48,7 +48,9 @@ fn steers(character: char) -> bool {
     match character {
         '\n' | '\t' => false,
         // Unicode's own line breaks, and the marks that reorder a line.
-        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            true
+        }
         _ => character.is_control(),
     }
 }

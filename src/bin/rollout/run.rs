@@ -54,7 +54,11 @@ fn play_each(input: &Input, options: &Options, bundle: &Bundle) -> Result<Output
                 warned.push(skipped);
             }
         }
-        outputs.push(play(input, options, bundle.scenario(candidate, yaml::to_text))?);
+        outputs.push(play(
+            input,
+            options,
+            bundle.scenario(candidate, yaml::to_text),
+        )?);
     }
     for problem in &bundle.problems {
         outputs.push(refusal(options, Summary::invalid("", "", "", problem)));
@@ -75,7 +79,10 @@ fn refusal(options: &Options, summary: Summary) -> Output {
     } else {
         table::table(&[words::findings::report(&Verdict::invalid(summary))])
     };
-    Output { text, exit: Exit::InvalidInput }
+    Output {
+        text,
+        exit: Exit::InvalidInput,
+    }
 }
 
 fn play(input: &Input, options: &Options, scenario: Scenario) -> Result<Output, Error> {
@@ -129,17 +136,25 @@ fn summaries_as_json(input: &Input, scenario: Scenario) -> Result<Output, Error>
 
 /// Says why there is no verdict, if there is none, and settles the exit code.
 fn finish(analysis: &Analysis, text: String) -> Output {
-    analysis.no_verdict().map(Error::Unjudged).iter().for_each(warn);
+    analysis
+        .no_verdict()
+        .map(Error::Unjudged)
+        .iter()
+        .for_each(warn);
 
     // No output shows the setup, and that sentence names one cause at most.
-let named = usize::from(analysis.run.cut_by.is_none());
-let setup = analysis.run.setup_lines.iter();
-for failed in setup.filter(|setup| setup.line.out.exit != 0).skip(named) {
-    let error = failed.line.out.stderr.trim_end();
-    warn(format!("`{}` failed too: {error}", failed.statement.text));
-}
+    let named = usize::from(analysis.run.cut_by.is_none());
+    let setup = analysis.run.setup_lines.iter();
+    for failed in setup.filter(|setup| setup.line.out.exit != 0).skip(named) {
+        let error = failed.line.out.stderr.trim_end();
+        warn(format!("`{}` failed too: {error}", failed.statement.text));
+    }
 
-let exit = if analysis.run.any_line_failed() { Exit::Failure } else { Exit::Success };
+    let exit = if analysis.run.any_line_failed() {
+        Exit::Failure
+    } else {
+        Exit::Success
+    };
     Output { text, exit }
 }
 
@@ -158,7 +173,7 @@ fn narration(story: &Story) -> String {
         let time = spoken(step.at - run.origin);
         let detail = without_markup(&sentence.detail);
         text += &one_line(&format!("{time:>12}  {}. {detail}", sentence.title));
-text.push('\n');
+        text.push('\n');
     }
     for line in lines {
         text += &script_line(run, line);
@@ -187,10 +202,9 @@ fn script_line(run: &Run, index: usize) -> String {
 
     let time = spoken(line.started - run.origin);
     let command = statement.text.replace('\n', &format!("\n{:14}> ", ""));
-let mut text = format!("{time:>12}  $ {command}\n");
+    let mut text = format!("{time:>12}  $ {command}\n");
     for row in line.out.stdout.lines().chain(line.out.stderr.lines()) {
         text += &format!("{:14}{row}\n", "");
     }
     text
 }
-

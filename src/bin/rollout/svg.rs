@@ -18,28 +18,32 @@ pub struct Options {
 
 pub fn svg(input: &Input, options: &Options) -> Result<Output, Error> {
     let written = input.story(input.scenario()?)?;
-let run = written.run();
-if let Some(problem) = run.problems().first() {
-    return Err(problem.clone().into());
-}
-if let Some(reason) = written.analysis.no_verdict() {
-    return Err(Error::Unjudged(reason));
-}
+    let run = written.run();
+    if let Some(problem) = run.problems().first() {
+        return Err(problem.clone().into());
+    }
+    if let Some(reason) = written.analysis.no_verdict() {
+        return Err(Error::Unjudged(reason));
+    }
 
-// Errors quote the script as it was written. The picture has only what may be shared.
-let failures = check::failures(&written.analysis);
-let shared = written.analysis.rerun(run.scenario.shareable(&[]));
-let story = Rc::new(Story::new(Rc::new(shared), written.focus.as_ref()));
+    // Errors quote the script as it was written. The picture has only what may be shared.
+    let failures = check::failures(&written.analysis);
+    let shared = written.analysis.rerun(run.scenario.shareable(&[]));
+    let story = Rc::new(Story::new(Rc::new(shared), written.focus.as_ref()));
 
-let steps = story.steps.len();
+    let steps = story.steps.len();
     let text = match options.step {
         Some(step) if !(1..=steps).contains(&step) => return Err(Error::NoSuchStep { steps }),
         Some(step) => export::still(&Moment::at(story, step - 1, None)),
         None if options.chart => export::chart(&story),
         None => export::animation(&story),
     };
-    
-failures.iter().for_each(warn);
-let exit = if failures.is_empty() { Exit::Success } else { Exit::Failure };
-Ok(Output { text, exit })
+
+    failures.iter().for_each(warn);
+    let exit = if failures.is_empty() {
+        Exit::Success
+    } else {
+        Exit::Failure
+    };
+    Ok(Output { text, exit })
 }

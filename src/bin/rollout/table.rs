@@ -24,13 +24,13 @@ pub fn table(reports: &[ReportText]) -> String {
 fn title(summary: &Summary) -> String {
     let Summary { kind, name, .. } = summary;
     let title = match summary.namespace.as_str() {
-    "" if summary.outcome == Outcome::Unknown => "(no workload)".to_owned(),
-    "" => "(unreadable)".to_owned(),
-    "default" => format!("{kind} {name}"),
-    namespace => format!("{kind} {namespace}/{name}"),
-};
-// Escaped before the columns are measured.
-printable(&one_line(&title))
+        "" if summary.outcome == Outcome::Unknown => "(no workload)".to_owned(),
+        "" => "(unreadable)".to_owned(),
+        "default" => format!("{kind} {name}"),
+        namespace => format!("{kind} {namespace}/{name}"),
+    };
+    // Escaped before the columns are measured.
+    printable(&one_line(&title))
 }
 
 /// An outcome must not be read alone if the script did not run as written.
@@ -65,20 +65,20 @@ fn details(report: &ReportText) -> String {
     }
 
     let mut lines = vec![title(&report.summary)];
-for finding in &report.findings {
-    lines.push(format!("  {}.", finding.title));
-    lines.push(format!("    {}", without_markup(&finding.detail)));
-    if let Some(command) = &finding.command {
-        lines.push(format!("    See it: {command}"));
+    for finding in &report.findings {
+        lines.push(format!("  {}.", finding.title));
+        lines.push(format!("    {}", without_markup(&finding.detail)));
+        if let Some(command) = &finding.command {
+            lines.push(format!("    See it: {command}"));
+        }
+        for fix in &finding.fixes {
+            lines.push(format!("    Fix: {fix}."));
+        }
     }
-    for fix in &finding.fixes {
-        lines.push(format!("    Fix: {fix}."));
+    for assumption in &report.assumed {
+        lines.push(format!("  {assumption}"));
     }
-}
-for assumption in &report.assumed {
-    lines.push(format!("  {assumption}"));
-}
 
-let lines: Vec<String> = lines.iter().map(|line| one_line(line)).collect();
-format!("\n{}\n", lines.join("\n"))
+    let lines: Vec<String> = lines.iter().map(|line| one_line(line)).collect();
+    format!("\n{}\n", lines.join("\n"))
 }

@@ -47,14 +47,17 @@ pub enum Assumption {
         name: String,
     },
     /// The names of the ConfigMaps and Secrets, which never come along.
-Configuration { config_maps: Vec<String>, secrets: Vec<String> },
-NotModelled(Unmodelled),
-/// It refers to the workload, and may pace, scale or replace it.
-SkippedController(Skipped),
-/// They run pods of their own.
-SkippedWorkloads(Vec<Skipped>),
-/// Any other custom resources.
-SkippedResources(Vec<Skipped>),
+    Configuration {
+        config_maps: Vec<String>,
+        secrets: Vec<String>,
+    },
+    NotModelled(Unmodelled),
+    /// It refers to the workload, and may pace, scale or replace it.
+    SkippedController(Skipped),
+    /// They run pods of their own.
+    SkippedWorkloads(Vec<Skipped>),
+    /// Any other custom resources.
+    SkippedResources(Vec<Skipped>),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -16,7 +16,7 @@ pub struct Bundle {
     pub workloads: Vec<Candidate>,
     /// Documents that could not be read at all.
     pub problems: Vec<Problem>,
-pub(super) skipped: Vec<Skipped>,
+    pub(super) skipped: Vec<Skipped>,
 }
 
 /// A workload that could be imported.
@@ -41,7 +41,7 @@ impl Bundle {
             others: Vec::new(),
             workloads: Vec::new(),
             problems: Vec::new(),
-skipped: Vec::new(),
+            skipped: Vec::new(),
         };
 
         for part in manifest.parts() {
@@ -56,7 +56,8 @@ skipped: Vec::new(),
     }
 
     fn add(&mut self, index: usize, item: &Item) {
-self.skipped.extend(Skipped::of(item).or_else(|| Skipped::bare_pod(item)));
+        self.skipped
+            .extend(Skipped::of(item).or_else(|| Skipped::bare_pod(item)));
         if item.kind().is_some_and(|kind| SetKind::of(&kind).is_none()) {
             return;
         }
@@ -113,22 +114,31 @@ self.skipped.extend(Skipped::of(item).or_else(|| Skipped::bare_pod(item)));
             .filter(|bundle| bundle.workloads.is_empty())
             .map(|bundle| bundle.manifest.clone())
             .collect();
-        
-// What acts on a workload may stand in any file.
-let mut shared = Vec::new();
-for (index, bundle) in bundles.iter().enumerate() {
-    let is_shared = |skipped: &&Skipped| bundle.workloads.is_empty() || skipped.has_targets();
-    shared.extend(bundle.skipped.iter().filter(is_shared).map(|skipped| (index, skipped.clone())));
-}
 
-for (index, bundle) in bundles.iter_mut().enumerate() {
-    bundle.others.clone_from(&supporting);
-    let foreign = shared.iter().filter(|(owner, _)| *owner != index);
-    bundle.skipped.extend(foreign.map(|(_, skipped)| skipped.clone()));
-}
-}
+        // What acts on a workload may stand in any file.
+        let mut shared = Vec::new();
+        for (index, bundle) in bundles.iter().enumerate() {
+            let is_shared =
+                |skipped: &&Skipped| bundle.workloads.is_empty() || skipped.has_targets();
+            shared.extend(
+                bundle
+                    .skipped
+                    .iter()
+                    .filter(is_shared)
+                    .map(|skipped| (index, skipped.clone())),
+            );
+        }
 
-/// What to say if no workload can be imported.
+        for (index, bundle) in bundles.iter_mut().enumerate() {
+            bundle.others.clone_from(&supporting);
+            let foreign = shared.iter().filter(|(owner, _)| *owner != index);
+            bundle
+                .skipped
+                .extend(foreign.map(|(_, skipped)| skipped.clone()));
+        }
+    }
+
+    /// What to say if no workload can be imported.
     pub fn first_problem(&self) -> Problem {
         let of_workloads = self.workloads.iter().flat_map(|one| &one.problem);
         if let Some(problem) = of_workloads.chain(&self.problems).next() {
@@ -138,9 +148,9 @@ for (index, bundle) in bundles.iter_mut().enumerate() {
         let mut problem = FileProblem::NoWorkload.at(&self.file, 1);
         if self.manifest.items().any(is_kustomization) {
             problem.hint = Some(Hint::RenderKustomization.to_string());
-} else {
- problem.hint = self.not_simulated(None).first().map(ToString::to_string);
-}
+        } else {
+            problem.hint = self.not_simulated(None).first().map(ToString::to_string);
+        }
         problem
     }
 

@@ -80,8 +80,8 @@ impl Bundle {
         import.scenario.set_file(RUNNING, text.as_str());
         import.scenario.set_file(NEXT, text);
         import.assumptions = self.not_simulated(Some(candidate));
-self.add_surroundings(&mut import, candidate, item, write);
-import.assumptions.extend(self.configuration(candidate));
+        self.add_surroundings(&mut import, candidate, item, write);
+        import.assumptions.extend(self.configuration(candidate));
         import.add_rollout(candidate, &item.doc);
 
         let lines = import.assumptions.iter().map(Assumption::to_string);

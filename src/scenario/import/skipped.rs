@@ -41,7 +41,8 @@ impl Skipped {
         let is_custom = item.kind().is_some_and(|kind| !kind.is_built_in());
         let is_idle = IDLE_KINDS.contains(&doc.text("kind"));
         // A CronJob stands for the Jobs that it made, and a kustomization is never applied.
-        let is_incidental = (is_idle && doc.has("metadata.ownerReferences")) || is_kustomization(item);
+        let is_incidental =
+            (is_idle && doc.has("metadata.ownerReferences")) || is_kustomization(item);
         if !(is_custom || is_idle) || is_incidental {
             return None;
         }

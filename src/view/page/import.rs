@@ -170,12 +170,12 @@ impl Page {
         let assumptions = scenario.assumed.as_ref().map_or(0, Vec::len);
 
         let notice = match bundle.not_simulated(Some(candidate)).into_iter().next() {
-    None | Some(Assumption::SkippedResources(_)) => Notice::Imported { assumptions },
-    Some(gravest) => Notice::ImportedInPart(gravest),
-};
+            None | Some(Assumption::SkippedResources(_)) => Notice::Imported { assumptions },
+            Some(gravest) => Notice::ImportedInPart(gravest.into()),
+        };
 
-self.adopt(scenario);
-self.playground.notice.get_or_insert(notice);
+        self.adopt(scenario);
+        self.playground.notice.get_or_insert(notice);
     }
 
     fn use_as_next(&mut self, index: usize) {

@@ -13,11 +13,11 @@ pub struct ReportText {
     #[serde(flatten)]
     pub summary: Summary,
     /// Whether it lets `check` exit 0.
-pub passes: bool,
-/// The numbers of the script's lines that failed. Each has an entry in `findings`.
-#[serde(rename = "failedLines")]
-pub failed_lines: Vec<usize>,
-pub findings: Vec<EntryText>,
+    pub passes: bool,
+    /// The numbers of the script's lines that failed. Each has an entry in `findings`.
+    #[serde(rename = "failedLines")]
+    pub failed_lines: Vec<usize>,
+    pub findings: Vec<EntryText>,
     /// What the import took for granted, and what it left out.
     pub assumed: Vec<String>,
 }
@@ -83,7 +83,11 @@ fn entries(verdict: &Verdict) -> Vec<EntryText> {
         entries.extend(findings.map(|reported| finding_entry(analysis, reported)));
     }
     for breach in &verdict.breaches {
-        entries.push(plain_entry("limit", "A limit is broken", sweep::breach(breach)));
+        entries.push(plain_entry(
+            "limit",
+            "A limit is broken",
+            sweep::breach(breach),
+        ));
     }
     entries
 }
