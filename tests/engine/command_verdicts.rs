@@ -1,7 +1,10 @@
 //! The `rollout` command never passes what it did not judge, and says what it left out.
 
 use crate::command_line::{check, rollout};
+use crate::reducer::Visitor;
 use crate::support::*;
+use rollout::scenario::import::Bundle;
+use rollout::view::page::ImportAction;
 use serde_json::Value;
 
 const SERVICE: &str = "kubectl expose deploy/web --port=80";
@@ -243,6 +246,40 @@ fn a_scenario_names_what_it_only_stores() {
     for command in ["check -", "run -", "run - --json", "svg -"] {
         check(command, scenario.to_text(), 0, &["Canary c (flagger.app)"]);
     }
+}
+
+#[test]
+fn what_acts_on_a_workload_may_stand_in_another_file() {
+    let other = format!("{FLAGGER}\n{}", deployment("other", 1));
+    let mut bundles = [
+        Bundle::read("a", &deployment("web", 2)),
+        Bundle::read("b", &other),
+    ];
+    Bundle::introduce(&mut bundles);
+
+    let skipped = bundles[0].not_simulated(bundles[0].workloads.first());
+    assert_has(
+        &skipped[0].to_string(),
+        &["Canary c", "acts on this workload"],
+    );
+}
+
+#[test]
+fn the_page_says_what_its_import_does_not_simulate() {
+    let mut visitor = Visitor::at("");
+    visitor.send(ImportAction::Type(format!(
+        "{FLAGGER}\n{}",
+        deployment("web", 2)
+    )));
+    visitor.send(ImportAction::ReadPasted);
+
+    let playground = &visitor.page.playground;
+    let assumed = playground.session.scenario.assumed.as_ref().unwrap();
+    assert_has(&assumed[0], &["Canary c"]);
+    assert_has(
+        &playground.notice.as_ref().unwrap().to_string(),
+        &["Canary c"],
+    );
 }
 
 #[test]

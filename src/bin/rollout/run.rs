@@ -38,6 +38,11 @@ pub fn run(input: &Input, options: &Options) -> Result<Output, Error> {
 
 /// Each workload of some manifests has a run of its own.
 fn play_each(input: &Input, options: &Options, bundle: &Bundle) -> Result<Output, Error> {
+    let is_lone_refusal = matches!(&bundle.workloads[..], [only] if only.problem.is_some());
+    if is_lone_refusal && !options.summary {
+        return Err(bundle.first_problem().into());
+    }
+
     let mut outputs = Vec::new();
     let mut warned = Vec::new();
     for candidate in &bundle.workloads {

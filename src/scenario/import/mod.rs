@@ -79,10 +79,14 @@ impl Bundle {
         let text = self.text(item, write);
         import.scenario.set_file(RUNNING, text.as_str());
         import.scenario.set_file(NEXT, text);
-        import.assumptions = self.not_simulated(Some(candidate));
         self.add_surroundings(&mut import, candidate, item, write);
         import.assumptions.extend(self.configuration(candidate));
         import.add_rollout(candidate, &item.doc);
+
+        // What is not simulated matters most, so it comes first.
+        let fitted =
+            std::mem::replace(&mut import.assumptions, self.not_simulated(Some(candidate)));
+        import.assumptions.extend(fitted);
 
         let lines = import.assumptions.iter().map(Assumption::to_string);
         import.scenario.assumed = Some(lines.collect());
