@@ -38,11 +38,24 @@ test("every lesson can be solved in the page", async ({ app, page }) => {
     await expect(page.locator(".diagnosis")).toHaveCount(
       name.startsWith("incident") ? 0 : await page.locator(".diagnosis").count(),
     );
-    const help = page.locator(".challenge > button");
-    while ((await help.innerText()) !== "Show the solution") await help.click();
-    await help.click();
+    await app.press("Show the solution");
+    await expect(page.locator(".solution")).toBeVisible();
     await expect(page.locator(".challenge")).toContainText("Solved");
   }
+});
+
+test("a destructive answer is refused, and the lesson can be started over", async ({
+  app,
+  page,
+}) => {
+  await app.open("#lesson=incident-quota");
+  await app.type("kubectl delete deployment web");
+  await expect(page.locator(".objection")).toContainText("The Deployment web was removed");
+  await expect(page.locator(".challenge")).not.toContainText("Solved");
+  await app.press("Start over");
+  await expect(page.locator(".objection")).toHaveCount(0);
+  await app.press("Show the solution");
+  await expect(page.locator(".solution")).toContainText("kubectl patch quota");
 });
 
 for (const [name, flow] of Object.entries({

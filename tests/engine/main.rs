@@ -1,6 +1,7 @@
 //! The engine's tests, through the same interfaces that the page and the command line use.
 
 mod catalogue;
+mod challenges;
 mod command_line;
 mod command_verdicts;
 mod comparing;

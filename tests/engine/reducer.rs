@@ -88,7 +88,7 @@ impl Visitor {
         visitor
     }
 
-    fn reload(mut self) -> Self {
+    pub fn reload(mut self) -> Self {
         self.send(PageAction::Leave);
         Self::arrive(self.browser)
     }

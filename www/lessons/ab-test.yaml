@@ -2,7 +2,8 @@ title: A/B testing
 lesson:
   intro: >-
     In an A/B test, chosen users always get the new version, and the rest never do. Staff and beta users send an
-    `x-group` header. You add a rule to a Gateway API HTTPRoute that matches `staff`.
+    `x-group` header. You add a rule to a Gateway API HTTPRoute that matches
+    `{if variant.groups == beta}beta{else}staff{end}`.
   controls: [traffic, editor]
   predict:
     question: The new rule stands below the one that matches everything. Who gets v2?
@@ -22,8 +23,8 @@ lesson:
   challenge:
     task: Edit route.yaml so that the beta users get v2 instead.
     goals:
-    - text: v2 gets the beta users' 20%
-      when: [variant.sharePercent == 20]
+    - text: v2 gets the beta users' 20%, and nobody else
+      when: [variant.sharePercent == 20, variant.groups == beta]
     hints:
     - Change the header's value from `staff` to `beta`.
     solution:

@@ -10,20 +10,24 @@ lesson:
     - text: "Yes: the old pods keep serving"
       when: [oldPods > 0]
     - text: "No: every old pod is gone before the bug shows"
-      when: [oldPods == 0]
+      when: [oldPods == 0, seconds < afterSeconds]
     why: A pod counts as soon as it is available, and the rollout never looks back.
   beats:
   - at: shrink
-    text: The new pod was Ready for a moment, and that was enough to give up a good old one.
+    text: >-
+      The new pod was Ready for {if minReadySeconds == 0}a moment{else}{minReadySeconds} s{end}, and that was enough
+      to give up a good old one.
   - at: complete
+    when: [seconds < afterSeconds]
     text: Complete, in {seconds} s. Every pod is now v2, and not one has reached the age of {afterSeconds} s.
   - at: unready
+    when: [seconds < afterSeconds]
     text: Here comes the bug. The rollout is over, so no deadline runs and nothing rolls back.
   challenge:
     task: Make the rollout stop at the first bad pod.
     goals:
-    - text: All pods stay available
-      when: [fewestAvailable == replicas]
+    - text: Every v1 pod stays available
+      when: [fewestAvailable == replicas, oldPods == replicas]
     - text: It waits no longer than 30 s for each pod
       when: [minReadySeconds <= 30]
     hints:

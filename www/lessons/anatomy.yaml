@@ -14,13 +14,14 @@ lesson:
     - text: One for all the pods
       when: [replicaSets == 1]
     - text: One for each pod
-      when: [replicaSets == replicas]
+      when: [replicaSets == replicas, replicas > 1]
     why: A ReplicaSet stands for one version of the pod template, however many pods run it.
   beats:
   - at: grow
+    when: [replicas > 0]
     text: >-
-      The Deployment made this ReplicaSet, and the ReplicaSet made the pods. The end of its name is a hash of the
-      pod template. Each pod carries that hash in its `pod-template-hash` label.
+      The Deployment made this ReplicaSet, and the ReplicaSet made the {if replicas == 1}pod{else}pods{end}. The end
+      of its name is a hash of the pod template. Each pod carries that hash in its `pod-template-hash` label.
   - at: ready
     text: >-
       Nobody keeps a list of these pods. The ReplicaSet counts those whose labels match its selector: `app=web`,
@@ -43,7 +44,8 @@ lesson:
       at: 10
       run: |
         kubectl set image deployment/web app=web:v2
-    done: A new template has a new hash, so it gets a ReplicaSet of its own. That is all a rollout is.
+    done: >-
+      A new template has a new hash, so it gets a ReplicaSet of its own. That is all a rollout is.
   commands: |
     kubectl get deploy,rs,pods
     kubectl get pods --show-labels

@@ -27,15 +27,17 @@ lesson:
     goals:
     - text: The rollout completes
       when: [outcome == complete]
-    - text: All pods are available
-      when: [available == replicas]
+    - text: All 4 pods are available
+      when: [available == replicas, replicas >= 4]
     hints:
     - "`kubectl rollout undo deployment/web`, or the Undo button."
     solution:
       at: 605
       run: |
         kubectl rollout undo deployment/web
-    done: The broken pods went first, as removing them cost no availability.
+    done: >-
+      {if image == web:v1}v1 is back.{else}{image} has taken over.{end} Kubernetes would have waited for ever: the
+      way out was a change to the template.
   commands: |
     kubectl rollout status deployment/web --timeout=2m || kubectl rollout undo deployment/web
 images:

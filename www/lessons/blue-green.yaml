@@ -23,9 +23,9 @@ lesson:
     task: v2 has a problem. Go back, without starting or stopping a pod.
     goals:
     - text: blue gets every request
-      when: [blue.sharePercent == 100]
-    - text: No pod is deleted
-      when: [deleted == 0]
+      when: [blue.sharePercent == 100, blue.image == web:v1]
+    - text: No pod is deleted, and none starts after green's
+      when: [deleted == 0, created <= 3]
     hints:
     - "Patch the selector again: `kubectl patch service web -p '{\"spec\":{\"selector\":{\"track\":\"blue\"}}}'`"
     solution:

@@ -26,8 +26,8 @@ lesson:
   challenge:
     task: Abort the release.
     goals:
-    - text: Every pod runs v1
-      when: [image == web:v1, outcome == complete]
+    - text: All 4 pods run v1
+      when: [image == web:v1, outcome == complete, replicas >= 4]
     - text: Fewer than 300 requests fail
       when: [failedRequests < 300]
     hints:

@@ -22,8 +22,8 @@ lesson:
   challenge:
     task: The canary looks good. Promote it.
     goals:
-    - text: stable runs v2
-      when: [stable.image == web:v2, stable.outcome == complete]
+    - text: stable's 9 pods run v2
+      when: [stable.image == web:v2, stable.outcome == complete, stable.replicas >= 9]
     - text: The canary is gone
       when: [canary.pods == 0]
     - text: No request fails

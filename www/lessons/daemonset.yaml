@@ -1,8 +1,8 @@
 title: DaemonSet maxUnavailable and maxSurge
 lesson:
   intro: >-
-    A DaemonSet runs one pod on each node, such as a log collector. This one has the default strategy:
-    `maxUnavailable: 1` and `maxSurge: 0`.
+    A DaemonSet runs one pod on each node, such as a log collector. This one has{if maxUnavailable == 1, maxSurge ==
+    0} the default strategy:{end} `maxUnavailable: {maxUnavailable}` and `maxSurge: {maxSurge}`.
   controls: [maxSurge, maxUnavailable, nodes]
   predict:
     question: Is a node ever without a working pod?
@@ -16,18 +16,22 @@ lesson:
       one of.
   beats:
   - at: delete
+    when: [surge == 0]
     text: The old pod goes first. This node has no agent now.
   - at: create
+    when: [surge == 0]
     text: The new pod comes only once the old one is gone.
   - at: complete
-    text: "{seconds} s, one node at a time. Percentages here are of the nodes, and both round up."
+    text: >-
+      {seconds} s{if surge == 0, unavailable == 1}, one node at a time{end}. Percentages here are of the nodes, and
+      both round up.
   challenge:
     task: Leave no node without a pod, and be quicker too.
     goals:
     - text: Every node always has an available pod
       when: [fewestAvailable == replicas]
-    - text: It finishes within 15 s
-      when: [seconds <= 15]
+    - text: It finishes within 15 s, on 4 nodes or more
+      when: [seconds <= 15, nodes >= 4]
     hints:
     - Raise `maxSurge`. Only one of the two may be above 0.
     solution:

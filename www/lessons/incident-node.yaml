@@ -7,7 +7,7 @@ lesson:
     task: Find the cause with kubectl, and fix it.
     goals:
     - text: Every working node runs v2
-      when: [image == agent:v2, outcome == complete]
+      when: [image == agent:v2, outcome == complete, available >= workingNodes]
     hints:
     - "`kubectl get daemonset agent`, then `kubectl get pods -o wide`."
     - "`kubectl get nodes`. How many nodes may lack an available pod?"

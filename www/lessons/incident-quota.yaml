@@ -8,8 +8,8 @@ lesson:
   challenge:
     task: Find the cause with kubectl, and fix it.
     goals:
-    - text: v2 is fully rolled out
-      when: [image == web:v2, outcome == complete]
+    - text: v2 is rolled out to all 3 pods
+      when: [image == web:v2, outcome == complete, replicas >= 3]
     hints:
     - Is there a new ReplicaSet? `kubectl get rs`
     - "`kubectl describe rs` shows why it makes no pod."

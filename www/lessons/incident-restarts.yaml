@@ -8,8 +8,8 @@ lesson:
   challenge:
     task: Find the cause with kubectl, and fix it.
     goals:
-    - text: v2 is fully rolled out
-      when: [image == web:v2, outcome == complete]
+    - text: v2 is rolled out to all 3 pods
+      when: [image == web:v2, outcome == complete, replicas >= 3]
     hints:
     - "`kubectl describe pods`, and read the events. Who ends the container?"
     - "`kubectl logs POD --previous` never gets as far as listening."
@@ -20,7 +20,7 @@ lesson:
         kubectl patch deployment web -p '{"spec":{"template":{"spec":{"containers":[{"name":"app","startupProbe":{"httpGet":{"port":80},"failureThreshold":12}}]}}}}'
     done: >-
       The liveness probe gave up after three tries, before the boot was over. A startup probe holds it off until
-      then.
+      then, and so does a longer `initialDelaySeconds`.
   commands: |
     kubectl describe pod NAME
     kubectl logs NAME --previous

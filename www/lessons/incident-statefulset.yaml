@@ -8,8 +8,8 @@ lesson:
   challenge:
     task: Find the cause with kubectl, and fix it.
     goals:
-    - text: Every pod runs v1 and is available
-      when: [image == db:v1, outcome == complete]
+    - text: All 3 pods run v1 and are available
+      when: [image == db:v1, outcome == complete, available >= 3]
     - text: At least 2 stay available
       when: [fewestAvailable >= 2]
     hints:

@@ -1,7 +1,8 @@
 title: No room to surge
 lesson:
   intro: >-
-    Two nodes have 2 CPUs each, and {replicas} pods request 1 each. To be safe, someone chose `maxUnavailable: 0`.
+    Two nodes have 2 CPUs each, and {replicas} pods request 1 each. {if maxUnavailable == 0}To be safe, someone
+    chose `maxUnavailable: 0`.{else}`maxUnavailable` is now {maxUnavailable}.{end}
 
     Switch the stage to By node to see how full they are.
   controls: [maxSurge, maxUnavailable, terminal]
@@ -17,6 +18,7 @@ lesson:
     why: The new pod needs an old one to go, and no old one may go until the new one is available.
   beats:
   - at: pending
+    when: [outcome == stuck]
     text: >-
       The surge pod exists, but no node has a CPU for it. A full ResourceQuota blocks a rollout in the same way,
       except that then no pod exists at all: look for the condition ReplicaFailure.
@@ -25,15 +27,19 @@ lesson:
   challenge:
     task: Finish the update on these two nodes.
     goals:
-    - text: The rollout completes
-      when: [outcome == complete]
+    - text: All 4 pods run v2
+      when: [image == web:v2, outcome == complete, replicas >= 4]
     - text: At least 3 pods stay available
       when: [fewestAvailable >= 3]
+    - text: No node is added
+      when: [workingNodes <= 2]
     hints:
     - Something has to go before something can come.
     solution:
       set: maxSurge=0 maxUnavailable=1
-    done: Without spare room, you pay with capacity.
+    done: >-
+      {if fewestAvailable < replicas}Without spare room, you pay with capacity.{else}You made room, so it cost no
+      capacity. Without room, an old pod has to go first.{end}
   commands: |
     # Look for “FailedScheduling”:
     kubectl describe pod NAME

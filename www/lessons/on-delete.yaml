@@ -20,10 +20,12 @@ lesson:
   challenge:
     task: Update all the pods. A click on a marked pod deletes it.
     goals:
-    - text: Every pod runs v2
-      when: [updated == replicas]
+    - text: All 3 pods run v2
+      when: [image == db:v2, updated == replicas, available >= 3]
     - text: At least 2 stay available
       when: [fewestAvailable >= 2]
+    - text: The order stays yours
+      when: [strategy == OnDelete]
     hints:
     - Wait until each pod is Available before you delete the next.
     solution:

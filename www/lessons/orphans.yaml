@@ -30,7 +30,7 @@ lesson:
     - text: The pod is adopted
       when: [orphans == 0, adopted >= 1]
     - text: The Deployment still has all its pods
-      when: [available == replicas]
+      when: [replicas == 3, available == 3]
     hints:
     - Find it with `kubectl get pods --show-labels`.
     - "`kubectl label pods -l app=debug app=web --overwrite`"

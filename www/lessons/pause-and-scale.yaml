@@ -25,8 +25,10 @@ lesson:
   challenge:
     task: Finish the rollout.
     goals:
-    - text: Every pod is updated
-      when: [outcome == complete, oldPods == 0]
+    - text: Every pod runs v2
+      when: [image == web:v2, outcome == complete, oldPods == 0]
+    - text: There are still 10 of them
+      when: [available >= 10]
     hints:
     - Resume rollout, or `kubectl rollout resume deployment/web`.
     solution:

@@ -1,7 +1,8 @@
 title: preStop and the route delay
 lesson:
   intro: >-
-    This Deployment has a readiness probe and `maxUnavailable: 0`. The routers need {routeDelaySeconds} s to hear
+    This Deployment has a readiness probe and `maxUnavailable: {maxUnavailable}`. The
+    routers need {routeDelaySeconds} s to hear
     that a pod has gone.
   controls: [preStop, editor, traffic]
   predict:
@@ -16,18 +17,23 @@ lesson:
     why: "Deleting a pod starts two things at once: SIGTERM, and telling the routers. SIGTERM wins the race."
   beats:
   - at: shrink
+    when: [image == web:v2, failedRequests > 0]
     text: The old pod is deleted. It gets SIGTERM now, and stops listening.
   - at: failure
+    when: [image == web:v2]
     text: The routers still send it its share, for {routeDelaySeconds} s more.
   - at: complete
+    when: [failedRequests > 0]
     text: The rollout never fell below {fewestAvailable} available, and yet {failedRequests} requests fail.
   challenge:
     task: Get to a rollout that loses nothing.
     goals:
     - text: No request fails
       when: [failedRequests == 0]
-    - text: The rollout completes
-      when: [outcome == complete]
+    - text: The rollout replaces every pod
+      when: [outcome == complete, created >= replicas]
+    - text: The routers still need 3 s, and a preStop hook waits for them
+      when: [routeDelaySeconds >= 3, preStop > 0]
     hints:
     - Give the pods a preStop sleep that is longer than the route delay.
     - Still failing? The pods that stop are the old ones, which have no hook. Press “Make it running” to see the rollout after this one.

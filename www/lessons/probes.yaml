@@ -1,6 +1,8 @@
 title: Probes
 lesson:
-  intro: "The app needs {bootSeconds} s to boot. Its manifest has no probe, but it does have `maxUnavailable: 0`."
+  intro: >-
+    The app needs {bootSeconds} s to boot. Its manifest {if readinessProbes == 0}has no readiness probe, but it does
+    have{else}now has a readiness probe, and{end} `maxUnavailable: {maxUnavailable}`.
   controls: [editor, traffic]
   predict:
     question: Do any requests fail?
@@ -12,18 +14,21 @@ lesson:
     why: "{failedRequests} failed. Without a readiness probe, Ready means only that the container has started."
   beats:
   - at: ready
+    when: [readinessProbes == 0]
     text: Kubernetes calls this pod Ready, although its app is still booting. An old pod is given up for it.
   - at: failure
+    when: [readinessProbes == 0]
     text: Requests reach a port that nothing listens on yet.
   - at: complete
+    when: [seconds < bootSeconds]
     text: Complete in {seconds} s, which is quicker than a single boot.
   challenge:
     task: Add a readiness probe to web.yaml.
     goals:
     - text: No request fails
       when: [failedRequests == 0]
-    - text: The rollout completes
-      when: [outcome == complete]
+    - text: The new version is rolled out, with a readiness probe
+      when: [image != web:v1, outcome == complete, readinessProbes >= 1]
     hints:
     - "Under `image`, at the same depth, add `readinessProbe: {httpGet: {path: /, port: 80}}`."
     - "A liveness probe won't do: it restarts a container, and holds back no request."

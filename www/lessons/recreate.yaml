@@ -14,10 +14,13 @@ lesson:
       together for {mixedSeconds} s.
   beats:
   - at: shrink
+    when: [strategy == Recreate, outageSeconds > 0]
     text: All the old pods are deleted at once. The new ReplicaSet does not even exist yet.
   - at: grow
+    when: [strategy == Recreate, outageSeconds > 0]
     text: Only when the last old pod is gone do the new ones start, all together.
   - at: complete
+    when: [strategy == Recreate, outageSeconds > 0]
     text: >-
       The outage lasted as long as a stop plus a start. Had v2 been broken, it would have lasted until you rolled
       back.

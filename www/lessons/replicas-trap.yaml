@@ -1,8 +1,9 @@
 title: The replicas trap
 lesson:
   intro: >-
-    The file says `replicas: 2`. Under load, an autoscaler has taken the Deployment to 8. Now you apply the file
-    with a new image.
+    {if replicasInFile == none}The file no longer has `replicas`.{else}The file says `replicas:
+    {replicasInFile}`.{end} Under load, an autoscaler has taken the Deployment to 8. Now you apply the file with a
+    new image.
   controls: [editor, terminal]
   predict:
     question: How many pods are available at the worst moment?
@@ -10,12 +11,14 @@ lesson:
     - text: All 8, less the rollout's budget
       when: [fewestAvailable >= 6]
     - text: 2, as the file says
-      when: [fewestAvailable == 2]
+      when: [fewestAvailable == 2, replicasInFile == 2]
     why: Apply sets every field that the file has. The autoscaler recovers, but only over its next rounds.
   beats:
   - at: shrink
+    when: [replicasInFile <= 4]
     text: The apply set `replicas` back to what the file says, and most of the busy pods are going.
   - at: autoscale
+    when: [fewestAvailable < 6]
     text: The autoscaler has noticed. It may at most double the count in each round of 15 s.
   challenge:
     task: Apply the new image without the drop.
@@ -24,6 +27,8 @@ lesson:
       when: [fewestAvailable >= 6]
     - text: v2 is rolled out
       when: [image == web:v2, outcome == complete]
+    - text: The count is left to the autoscaler, with no `replicas` in web.yaml or in what was last applied
+      when: [autoscalers == 1, replicasInFile == none, replicasLastApplied == none]
     hints:
     - "Delete the `replicas` line in web.yaml. Now it drops to 1: apply removes a field that has left the file, and the default takes over."
     - In the Script tab, put `kubectl apply set-last-applied -f web.yaml` before the apply.

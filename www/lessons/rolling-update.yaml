@@ -1,27 +1,30 @@
 title: A rolling update, beat by beat
 lesson:
   intro: >-
-    {replicas} pods run v1, and you change the image to v2. The strategy is the default one: `maxSurge` and
-    `maxUnavailable` are both 25%.
+    {replicas} pods run v1, and you change the image to v2. {if maxSurge == 25%, maxUnavailable == 25%}The strategy
+    is the default one: `maxSurge` and `maxUnavailable` are both 25%.{else}`maxSurge` is {maxSurge}, and
+    `maxUnavailable` is {maxUnavailable}.{end}
   controls: [maxSurge, maxUnavailable]
   predict:
     question: What does Kubernetes do first?
     options:
     - text: It stops an old pod, to make room
-      when: [fewestAvailable < replicas]
+      when: [surge == 0]
     - text: It starts one new pod beside the old ones
-      when: [surge == 1, fewestAvailable == replicas]
+      when: [surge == 1]
     - text: It starts several new pods at once
       when: [surge > 1]
     why: >-
-      `maxSurge` rounds up, to {surge}. `maxUnavailable` rounds down, to {unavailable}. So it must add before it
-      may take away.
+      `maxSurge` {if maxSurge == surge}is{else}rounds up, to{end} {surge}. `maxUnavailable` {if maxUnavailable ==
+      unavailable}is{else}rounds down, to{end} {unavailable}. {if unavailable == 0}So it must add before it may take
+      away.{else}It adds first, and then takes away without waiting.{end}
   beats:
   - at: command
     text: >-
       A pod's image is never swapped. Changing the template makes a new revision, and new pods will replace the
       old ones.
   - at: grow
+    when: [surge > 0, surge <= replicas]
     text: >-
       The new ReplicaSet starts with as many pods as the ceiling allows: {replicas} wanted, plus {surge} of surge.
   - at: ready
@@ -29,7 +32,9 @@ lesson:
   - at: shrink
     text: More pods are available than the floor of {floor} requires, so an old one may go.
   - at: grow 2
-    text: "That made room under the ceiling of {ceiling}. From here it repeats: one in, wait, one out."
+    text: >-
+      That made room under the ceiling of {ceiling}.{if surge == 1, unavailable == 0} From here it repeats: one in,
+      wait, one out.{end}
   - at: complete
     text: >-
       Done in {seconds} s, with never fewer than {fewestAvailable} available. The empty ReplicaSet stays, for
@@ -46,7 +51,9 @@ lesson:
     - Raise `maxSurge`.
     solution:
       set: maxSurge=100%
-    done: One round instead of three. The price is room for {mostPods} pods at once.
+    done: >-
+      {if surge >= replicas}One round{else}Two rounds{end} instead of three. The price is room for {mostPods} pods
+      at once.
   commands: |
     kubectl set image deployment/web app=web:v2
     kubectl rollout status deployment/web

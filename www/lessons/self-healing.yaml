@@ -32,7 +32,7 @@ lesson:
     task: Scale down to 2, and read in the narration which pod goes first, and why.
     goals:
     - text: 2 pods are left
-      when: [replicas == 2, pods == 2]
+      when: [replicas == 2, pods == 2, available == 2]
     hints:
     - Use the Scale button, or `kubectl scale deployment/web --replicas=2`.
     solution:

@@ -20,6 +20,7 @@ lesson:
   - at: create
     text: The same name and the same claim, in a new pod.
   - at: wait last
+    when: [partition > 0]
     text: The partition holds the rest on v1. That makes it a canary for stateful apps.
   challenge:
     task: Update every pod except db-0. You can drag the divider.

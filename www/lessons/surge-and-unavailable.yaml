@@ -19,11 +19,15 @@ lesson:
       reached {mostPods}.
   beats:
   - at: grow
-    text: "A percentage for `maxSurge` rounds up: here to {surge}."
+    when: [surge > 0]
+    text: >-
+      {if maxSurge == surge}`maxSurge` allows {surge} more than the {replicas} that are wanted.{else}A percentage
+      for `maxSurge` rounds up: here to {surge}.{end}
   - at: shrink
     text: >-
-      A percentage for `maxUnavailable` rounds down: here to {unavailable}. This shrink needs no new pod to be
-      ready first.
+      {if maxUnavailable != unavailable, surge > 0}A percentage for `maxUnavailable` rounds down: here to
+      {unavailable}.{else}`maxUnavailable` allows {unavailable} to be missing.{end} {if unavailable > 0}This shrink
+      needs no new pod to be ready first.{else}So this shrink had to wait for a new pod.{end}
   - at: grow 2
     text: The old pods are still stopping, but they no longer count. So the new ReplicaSet grows again at once.
   - at: complete

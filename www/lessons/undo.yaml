@@ -22,7 +22,9 @@ lesson:
     task: Return to v1, in a way that is safe to repeat.
     goals:
     - text: v1 is wanted, and the rollout completes
-      when: [image == web:v1, outcome == complete]
+      when: [image == web:v1, outcome == complete, replicas >= 3]
+    - text: It took no further plain undo, which a colleague could reverse by repeating it
+      when: [plainUndos <= 2]
     hints:
     - "`kubectl rollout history deployment/web` lists the numbers."
     - Use `--to-revision=3`, or apply `running.yaml` again.
@@ -31,8 +33,8 @@ lesson:
       run: |
         kubectl apply -f running.yaml
     done: >-
-      Undo changes the cluster but not your files, so the next apply of web.yaml would bring v2 back. Reverting
-      the file and applying it fixes both.
+      You named the version that you want, so a repeat can't bring v2 back. Your files are another matter: the next
+      apply of web.yaml would, until that file is reverted too.
   commands: |
     kubectl rollout history deployment/web
     kubectl rollout undo deployment/web --to-revision=3

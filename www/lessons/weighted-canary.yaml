@@ -22,6 +22,8 @@ lesson:
     goals:
     - text: The canary gets 50%
       when: [canary.sharePercent == 50]
+    - text: stable serves the rest
+      when: [stable.sharePercent == 50]
     hints:
     - "`kubectl annotate ingress canary nginx.ingress.kubernetes.io/canary-weight=50 --overwrite`"
     solution:

@@ -1,8 +1,8 @@
 //! Conditions on a run, such as `seconds <= 60`, `outcome == stuck` or `available >= replicas`.
 
-use super::{FigureName, FigureValue};
+use super::{Figure, FigureName, FigureValue};
 use crate::api::json::plain;
-use crate::insight::Story;
+use crate::insight::{Outcome, Story};
 use serde::Deserialize;
 use serde_json::Value;
 use std::cmp::Ordering;
@@ -60,10 +60,58 @@ impl Condition {
         let Some(figure) = left.value(story) else {
             return Err(ConditionError::UnknownFigure(left.written.clone()));
         };
-        let other = right
-            .value(story)
-            .unwrap_or_else(|| figure.read_alike(&right.written));
+        // `deleted` is a figure as well as an outcome.
+        let other = match figure.read_alike(&right.written) {
+            outcome @ FigureValue::Outcome(_) => outcome,
+            word => right.value(story).unwrap_or(word),
+        };
         Ok(operator.compare(&figure, &other))
+    }
+
+    /// One with a mistake in it does not hold.
+    pub fn all_hold(conditions: &[Self], story: &Story) -> bool {
+        conditions
+            .iter()
+            .all(|condition| condition.holds(story) == Ok(true))
+    }
+
+    /// Whether it can hold only once a workload has no pod to serve. A bare figure is about `own`.
+    pub(super) fn stops(&self, workload: &str, own: &str) -> bool {
+        let Some((comparison, name)) = self.subject() else {
+            return false;
+        };
+        let admits = |number: u32| comparison.admits(&number.into());
+
+        name.workload.as_deref().unwrap_or(own) == workload
+            && match name.figure {
+                Figure::Replicas | Figure::Pods | Figure::Available => {
+                    admits(0) && !admits(1) && comparison.is_upper_bound()
+                }
+                Figure::Outcome => {
+                    comparison.operator == Operator::Equal
+                        && comparison.admits(&FigureValue::Outcome(Outcome::Deleted))
+                }
+                _ => false,
+            }
+    }
+
+    /// Whether it can hold only of a run in which, at some time, nothing serves.
+    pub(super) fn wants_outage(&self) -> bool {
+        let Some((comparison, name)) = self.subject() else {
+            return false;
+        };
+        let admits = |number: u32| comparison.admits(&number.into());
+
+        match name.figure {
+            Figure::OutageSeconds => comparison.right.figure.is_none() && !admits(0),
+            Figure::FewestAvailable => admits(0) && !admits(1) && comparison.is_upper_bound(),
+            _ => false,
+        }
+    }
+
+    fn subject(&self) -> Option<(&Comparison, &FigureName)> {
+        let comparison = self.0.as_ref().ok()?;
+        Some((comparison, comparison.left.figure.as_ref()?))
     }
 }
 
@@ -74,6 +122,19 @@ impl From<Value> for Condition {
 }
 
 impl Comparison {
+    /// Whether it would hold if the figure on its left had this value.
+    fn admits(&self, value: &FigureValue) -> bool {
+        self.operator
+            .compare(value, &value.read_alike(&self.right.written))
+    }
+
+    fn is_upper_bound(&self) -> bool {
+        matches!(
+            self.operator,
+            Operator::Equal | Operator::Less | Operator::AtMost
+        )
+    }
+
     fn parse(text: &str) -> Result<Self, ConditionError> {
         let words: Vec<&str> = text.split_whitespace().collect();
         let [left, operator, right] = words[..] else {

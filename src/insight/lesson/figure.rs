@@ -1,9 +1,9 @@
 //! The figures of a run that a lesson's prose and conditions can name.
 
 use crate::api::{Amount, Json};
-use crate::cluster::Set;
+use crate::cluster::{LAST_APPLIED, NodeHealth, Set};
 use crate::insight::{Outcome, StepKind, Story};
-use crate::model::{Fact, Millis, PodEvent, SECOND, SetId};
+use crate::model::{Fact, Intent, Millis, PodEvent, SECOND, SetId};
 use crate::scenario::{Focus, Knob};
 use crate::traffic::{Fate, Stream};
 use serde::Deserialize;
@@ -35,6 +35,9 @@ pub enum Figure {
     BootSeconds,
     AfterSeconds,
     RouteDelaySeconds,
+    ReadinessProbes,
+    ReplicasInFile,
+    ReplicasLastApplied,
     #[serde(skip)]
     Knob(Knob),
 
@@ -52,6 +55,8 @@ pub enum Figure {
     Orphans,
     Revision,
     ReplicaSets,
+    WorkingNodes,
+    Autoscalers,
 
     // Counts over the whole run.
     Created,
@@ -59,8 +64,10 @@ pub enum Figure {
     Adopted,
     Restarts,
     FailedCommands,
+    PlainUndos,
 
     // Traffic.
+    Groups,
     SharePercent,
     MirroredPercent,
     ShadowFailures,
@@ -139,6 +146,14 @@ impl FigureValue {
         Self::Text(text.to_owned())
     }
 
+    fn replicas_in(doc: &serde_json::Value) -> Self {
+        if doc.has("spec.replicas") {
+            doc.number("spec.replicas").into()
+        } else {
+            Self::text("none")
+        }
+    }
+
     fn seconds(time: Millis) -> Self {
         Self::Number(time as f64 / SECOND as f64)
     }
@@ -205,6 +220,18 @@ impl Workload<'_> {
             Figure::BootSeconds => Value::seconds(behaviour.boot),
             Figure::AfterSeconds => Value::seconds(behaviour.after),
             Figure::RouteDelaySeconds => Value::seconds(run.scenario.traffic.delay()),
+            Figure::ReadinessProbes => {
+                let containers = set.template.doc.list("spec.containers").iter();
+                Value::count(containers.filter(|container| container.has("readinessProbe")))
+            }
+            Figure::ReplicasInFile => {
+                Value::replicas_in(Focus::of(&run.scenario, set).doc(&run.scenario))
+            }
+            Figure::ReplicasLastApplied => {
+                let annotation = &cluster[set.object].doc.at("metadata.annotations")[LAST_APPLIED];
+                let applied = serde_json::from_str(annotation.as_str().unwrap_or_default());
+                Value::replicas_in(&applied.unwrap_or_default())
+            }
             Figure::Knob(knob) => {
                 let focus = Focus::of(&run.scenario, set);
                 knob.current(&run.scenario, &focus)?.amount().into()
@@ -227,6 +254,20 @@ impl Workload<'_> {
                 Value::count(set.versions.iter().filter(has_pods))
             }
 
+            Figure::WorkingNodes => Value::count(
+                cluster
+                    .nodes
+                    .iter()
+                    .filter(|node| !node.gone && node.health == NodeHealth::Ready),
+            ),
+            Figure::Autoscalers => {
+                let objects = cluster
+                    .autoscalers
+                    .iter()
+                    .map(|autoscaler| &cluster[autoscaler.object]);
+                Value::count(objects.filter(|object| !object.gone))
+            }
+
             Figure::Created => self.events(|event| matches!(event, PodEvent::Created { .. })),
             Figure::Deleted => self.events(|event| matches!(event, PodEvent::Deleted { .. })),
             Figure::Adopted => self.events(|event| matches!(event, PodEvent::Adopted(_))),
@@ -238,6 +279,9 @@ impl Workload<'_> {
                 Value::count(kinds.filter(|kind| *kind == StepKind::Error))
             }
 
+            Figure::PlainUndos => self.plain_undos(),
+
+            Figure::Groups => self.groups()?,
             Figure::SharePercent => self.final_share(|stream| !stream.mirrored),
             Figure::MirroredPercent => self.final_share(|stream| stream.mirrored),
             Figure::ShadowFailures => {
@@ -253,6 +297,47 @@ impl Workload<'_> {
         FigureValue::count(
             facts.filter(|fact| matches!(fact, Fact::Pod { event, .. } if counts(event))),
         )
+    }
+
+    /// Undos that go to whichever revision came before. Revision 0 means that too.
+    fn plain_undos(&self) -> FigureValue {
+        let run = self.story.run();
+        let names_revision = |line: u32| {
+            let flag = run.statements[line as usize]
+                .text
+                .split_once("--to-revision");
+            flag.is_some_and(|(_, rest)| {
+                !rest
+                    .trim_start_matches(['=', ' ', '"', '\''])
+                    .starts_with('0')
+            })
+        };
+        FigureValue::count(run.entries().iter().filter(|entry| {
+matches!(entry.fact, Fact::Command { line, intent: Intent::Undo } if !names_revision(line))
+}))
+    }
+
+    /// The groups of users whose requests reach the workload when the run ends, as in `staff+beta`.
+    fn groups(&self) -> Option<FigureValue> {
+        let flow = self.story.analysis.flow(self.id)?;
+        let reaches = |group: usize| {
+            flow.at(flow.end).iter().any(|stream| {
+                usize::from(stream.group) == group
+                    && stream.workload == Some(self.id)
+                    && !stream.mirrored
+            })
+        };
+
+        let groups = self.story.run().scenario.traffic.all_groups();
+        let names: Vec<&str> = (0..groups.len())
+            .filter(|group| reaches(*group))
+            .map(|group| groups[group].name.as_str())
+            .collect();
+        Some(if names.is_empty() {
+            FigureValue::text("none")
+        } else {
+            FigureValue::Text(names.join("+"))
+        })
     }
 
     /// The percentage of requests that reach the workload's current image when the run ends.

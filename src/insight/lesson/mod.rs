@@ -3,11 +3,15 @@
 
 mod condition;
 mod figure;
+mod harm;
+mod judge;
 mod lenient;
 mod solution;
 
 pub use condition::{Condition, ConditionError};
 pub use figure::{Figure, FigureName, FigureValue};
+pub use harm::Harm;
+pub use judge::{Judge, Ruling};
 pub use solution::{Replacement, Solution, SolutionError};
 
 use super::{StepKind, Story};
@@ -103,6 +107,9 @@ pub struct Beat {
     /// `None` if it names no step, and so is never reached.
     #[serde(deserialize_with = "lenient::cue")]
     pub at: Option<Cue>,
+    /// It is told only of a run that meets these.
+    #[serde(deserialize_with = "lenient::value")]
+    pub when: Vec<Condition>,
     #[serde(deserialize_with = "lenient::value")]
     pub text: String,
 }
@@ -127,9 +134,9 @@ pub struct ReachedBeat<'a> {
     pub text: &'a str,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Goal<'a> {
-    pub text: &'a str,
+#[derive(Clone, Debug, PartialEq)]
+pub struct Goal {
+    pub text: String,
     pub is_met: bool,
 }
 
@@ -181,6 +188,7 @@ impl Lesson {
         let kinds: Vec<StepKind> = (0..searched).map(|step| story.kind(step)).collect();
         self.beats
             .iter()
+            .filter(|beat| Condition::all_hold(&beat.when, story))
             .filter_map(|beat| {
                 let step = beat.at?.find(&kinds)?;
                 Some(ReachedBeat {
@@ -198,12 +206,12 @@ impl Lesson {
     }
 
     /// Each of the challenge's goals, and whether the run meets it.
-    pub fn goals(&self, story: &Story) -> Vec<Goal<'_>> {
+    pub fn goals(&self, story: &Story) -> Vec<Goal> {
         self.challenge
             .iter()
             .flat_map(|challenge| &challenge.goals)
             .map(|goal| Goal {
-                text: &goal.text,
+                text: goal.text.clone(),
                 is_met: goal.holds(story),
             })
             .collect()
@@ -231,6 +239,9 @@ impl Lesson {
                 condition.holds(story).map_err(LessonError::Condition)?;
             }
         }
+        for condition in self.beats.iter().flat_map(|beat| &beat.when) {
+            condition.holds(story).map_err(LessonError::Condition)?;
+        }
         Ok(())
     }
 }
@@ -238,8 +249,7 @@ impl Lesson {
 impl Claim {
     /// A condition with a mistake in it does not hold.
     pub fn holds(&self, story: &Story) -> bool {
-        let mut conditions = self.when.iter().flatten();
-        conditions.all(|condition| condition.holds(story) == Ok(true))
+        Condition::all_hold(self.when.as_deref().unwrap_or_default(), story)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::lenient;
 use crate::insight::Story;
-use crate::model::SECOND;
+use crate::model::{Millis, SECOND};
 use crate::scenario::{Edit, EditError, Scenario};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -51,6 +51,20 @@ pub enum SolutionError {
 }
 
 impl Solution {
+    /// How long after the script's start it first makes a difference.
+    pub fn acts_after(&self) -> Millis {
+        let only_runs = Self {
+            run: self.run.clone(),
+            at: self.at,
+            ..Self::default()
+        };
+        if *self == only_runs {
+            u64::from(self.at) * SECOND
+        } else {
+            0
+        }
+    }
+
     pub(super) fn apply(&self, story: &Story) -> Result<Scenario, SolutionError> {
         let focus = story.focus.as_ref().ok_or(SolutionError::NoWorkload)?;
         let edits = self.edits().map_err(SolutionError::Edit)?;

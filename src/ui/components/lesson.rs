@@ -51,6 +51,9 @@ pub fn LessonCard(
                     <pre class="commands">{ commands }</pre>
                 </details>
             }
+            <div class="row">
+                { button("small", "Start over", sends(on_action, LessonAction::StartOver)) }
+            </div>
             if sheet.has_watched {
                 { children.clone() }
             }
@@ -76,6 +79,7 @@ fn prediction(prediction: &Prediction, on_action: &Callback<Action>) -> Html {
             was_right,
             answer,
             why,
+            is_outdated,
         } => {
             let verdict = was_right.map(|was_right| {
                 if was_right {
@@ -91,6 +95,9 @@ fn prediction(prediction: &Prediction, on_action: &Callback<Action>) -> Html {
                 <>
                     <p class="verdict">{ verdict }{ " " }<b>{ prose(answer) }</b></p>
                     { why.as_deref().map(paragraphs) }
+                    if *is_outdated {
+                        <p class="faint">{ "That was before your changes." }</p>
+                    }
                 </>
             }
         }
@@ -98,17 +105,16 @@ fn prediction(prediction: &Prediction, on_action: &Callback<Action>) -> Html {
 }
 
 fn challenge(challenge: &Challenge, on_action: &Callback<Action>) -> Html {
+    let offer = |label, action: LessonAction| button("small", label, sends(on_action, action));
     let help = match &challenge.help {
-        Help::Hint => button(
-            "small",
-            "Give me a hint",
-            sends(on_action, LessonAction::Hint),
-        ),
-        Help::Solution => button(
-            "small",
-            "Show the solution",
-            sends(on_action, LessonAction::Solve),
-        ),
+        Help::Hint | Help::Solution => html! {
+            <div class="row">
+                if challenge.help == Help::Hint {
+                    { offer("Give me a hint", LessonAction::Hint) }
+                }
+                { offer("Show the solution", LessonAction::Solve) }
+            </div>
+        },
         Help::Solved { closing } => paragraphs(closing),
     };
 
@@ -133,6 +139,19 @@ fn challenge(challenge: &Challenge, on_action: &Callback<Action>) -> Html {
                     </li>
                 }
             </ul>
+            if let Some(objection) = &challenge.objection {
+                <p class="objection" role="status">
+                    <span class="tag warn">{ "Doesn’t count" }</span>{ " " }{ prose(objection) }
+                </p>
+            }
+            if !challenge.solution.is_empty() {
+                <div class="solution need">
+                    <p><b>{ "The solution, from the lesson’s start:" }</b></p>
+                    for step in &challenge.solution {
+                        <p>{ prose(step) }</p>
+                    }
+                </div>
+            }
             for hint in &challenge.hints {
                 <p class="need">{ prose(hint) }</p>
             }

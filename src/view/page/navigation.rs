@@ -60,6 +60,9 @@ impl Page {
                 self.fall_back(Notice::LessonMissing(wanted))
             }
             (_, scenario) if self.lesson_name.as_deref() == Some(name) => {
+                if let Some(published) = &scenario {
+                    self.playground.set_original(published.clone());
+                }
                 self.published_lesson = scenario
             }
             _ => {}
@@ -126,6 +129,7 @@ impl Page {
             scenario,
             view,
             drafts,
+            original,
         }: Work,
     ) {
         let session = Session::new(
@@ -136,6 +140,9 @@ impl Page {
         let mut playground = Playground::new(session, &Tools::ALL);
         playground.player.speed = self.playground.player.speed;
         playground.player.is_hidden = self.playground.player.is_hidden;
+        if let Some(original) = original {
+            playground.set_original(original);
+        }
         playground.terminal.drafts = drafts;
         playground.grouping = if view.by_node {
             Grouping::ByNode
@@ -162,6 +169,9 @@ impl Page {
         self.news = None;
         self.close_dialog();
         self.note_lesson(view.lesson);
+        if let Some(published) = &self.published_lesson {
+            self.playground.set_original(published.clone());
+        }
     }
 
     fn note_lesson(&mut self, name: Option<String>) {
@@ -177,6 +187,7 @@ impl Page {
             scenario: self.playground.session.scenario.clone(),
             view: self.saved_view(),
             drafts: self.playground.terminal.drafts.clone(),
+            original: self.playground.edited_lesson(),
         }
     }
 

@@ -1,8 +1,8 @@
 //! A lesson's card, as far as the person has got.
 
-use crate::insight::lesson::{self, Lesson};
+use crate::insight::lesson::{self, Goal, Lesson};
 use crate::view::state::Playground;
-use crate::words::narration::fill;
+use crate::words::narration::{fill, solution_steps};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sheet {
@@ -36,6 +36,8 @@ pub enum Prediction {
         was_right: Option<bool>,
         answer: Option<String>,
         why: Option<String>,
+        /// The person has since changed the run, and it gives another answer.
+        is_outdated: bool,
     },
 }
 
@@ -52,21 +54,22 @@ pub struct Challenge {
     pub goals: Vec<Goal>,
     /// Those that have been asked for.
     pub hints: Vec<String>,
+    /// Why the run on screen does not count.
+    pub objection: Option<String>,
+    /// What "Show the solution" did, while its run is on screen.
+    pub solution: Vec<String>,
     pub help: Help,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Goal {
-    pub text: String,
-    pub is_met: bool,
 }
 
 /// What stands under a challenge.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Help {
+    /// A further hint, beside the solution.
     Hint,
     Solution,
-    Solved { closing: String },
+    Solved {
+        closing: String,
+    },
 }
 
 pub fn sheet(state: &Playground) -> Option<Sheet> {
@@ -87,7 +90,7 @@ pub fn sheet(state: &Playground) -> Option<Sheet> {
 
     Some(Sheet {
         title: state.session.scenario.title.clone(),
-        intro: fill(state.session.story(), &lesson.intro),
+        intro: fill(&state.lesson_story(), &lesson.intro),
         question: lesson
             .predict
             .as_ref()
@@ -98,7 +101,7 @@ pub fn sheet(state: &Playground) -> Option<Sheet> {
             .challenge
             .as_ref()
             .filter(|_| has_watched)
-            .map(|task| challenge(state, lesson, task)),
+            .and_then(|task| challenge(state, task)),
         commands: commands.map(|commands| commands.trim_end().to_owned()),
         has_watched,
         is_finished: state.has_finished_lesson(),
@@ -106,7 +109,7 @@ pub fn sheet(state: &Playground) -> Option<Sheet> {
 }
 
 fn question(state: &Playground, lesson: &Lesson, predict: &lesson::Prediction) -> Option<Question> {
-    let story = state.session.story();
+    let story = &state.lesson_story();
     let progress = &state.progress;
     let option = |index: usize| predict.options.get(index).map(|option| option.text.clone());
 
@@ -118,15 +121,18 @@ fn question(state: &Playground, lesson: &Lesson, predict: &lesson::Prediction) -
             said: option(guess.picked).unwrap_or_default(),
         },
         // Once the run has been changed, a prediction that was never made has nothing to be about.
-        (None, true) if state.session.history.can_undo() => return None,
+        (None, true) if state.edited_lesson().is_some() => return None,
         (guess, true) => {
-            // The answer is for the run that was predicted, and the explanation's figures only fit a run that agrees.
+            // The answer is for the run that was predicted. The explanation is written for the lesson's own answer.
+            let explained = lesson.answer(&state.original.story(story));
             let right_now = lesson.answer(story);
             let right = guess.map_or(right_now, |guess| guess.right);
             Prediction::Revealed {
                 was_right: guess.map(|guess| Some(guess.picked) == right),
                 answer: right.and_then(option),
-                why: (right == right_now && !progress.is_solved).then(|| fill(story, &predict.why)),
+                why: (right == right_now && right == explained && !progress.is_solved)
+                    .then(|| fill(story, &predict.why)),
+                is_outdated: right != right_now,
             }
         }
     };
@@ -136,8 +142,9 @@ fn question(state: &Playground, lesson: &Lesson, predict: &lesson::Prediction) -
     })
 }
 
-fn challenge(state: &Playground, lesson: &Lesson, task: &lesson::Challenge) -> Challenge {
-    let story = state.session.story();
+fn challenge(state: &Playground, task: &lesson::Challenge) -> Option<Challenge> {
+    let ruling = state.ruling()?;
+    let story = &ruling.story;
     let is_met = state.meets_challenge();
     let hints_shown = if is_met {
         0
@@ -154,17 +161,18 @@ fn challenge(state: &Playground, lesson: &Lesson, task: &lesson::Challenge) -> C
     } else {
         Help::Solution
     };
-    Challenge {
-        task: fill(story, &task.task),
-        goals: lesson
-            .goals(story)
-            .iter()
-            .map(|goal| Goal {
-                text: goal.text.to_owned(),
-                is_met: goal.is_met,
-            })
-            .collect(),
+    let shows_solution = state.progress.solution.as_ref() == Some(&state.session.scenario);
+
+    Some(Challenge {
+        task: fill(&state.lesson_story(), &task.task),
+        goals: ruling.goals.clone(),
         hints: task.hints.iter().take(hints_shown).cloned().collect(),
+        objection: ruling.harm.as_ref().map(ToString::to_string),
+        solution: if shows_solution {
+            solution_steps(&task.solution)
+        } else {
+            Vec::new()
+        },
         help,
-    }
+    })
 }

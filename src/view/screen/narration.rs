@@ -56,7 +56,7 @@ pub fn told(state: &Playground) -> Told {
     let position = Position::of(state);
     let at = story.steps[position.step].at;
     let sentence = sentence(state, position.step);
-    let beat = state.derived().beat_at(position.step).map(str::to_owned);
+    let beat = state.beat_at(position.step);
 
     Told {
         position,

@@ -92,6 +92,7 @@ pub enum LessonAction {
     Predict(usize),
     Hint,
     Solve,
+    StartOver,
 }
 
 impl From<Playback> for Action {

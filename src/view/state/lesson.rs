@@ -1,8 +1,12 @@
 //! How far through a lesson the person is, and what the lesson holds back meanwhile.
 
-use super::{LessonAction, Panel, Playground};
-use crate::insight::lesson::Control;
+use super::{LessonAction, Original, Panel, Playground};
+use crate::insight::Story;
+use crate::insight::lesson::{Control, Lesson, Ruling, SolutionError};
+use crate::scenario::Scenario;
+use crate::view::Gesture;
 use crate::view::chart::{Future, Subject};
+use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Progress {
@@ -13,6 +17,8 @@ pub struct Progress {
     pub has_watched: bool,
     pub hints_taken: usize,
     pub is_solved: bool,
+    /// What "Show the solution" made.
+    pub solution: Option<Rc<Scenario>>,
 }
 
 /// Both are indices into the prediction's options.
@@ -82,18 +88,45 @@ impl Playground {
         self.progress.is_solved || self.progress.has_watched && has_no_challenge
     }
 
-    /// Whether the run on screen meets every goal.
-    pub fn meets_challenge(&self) -> bool {
+    /// For when the work was opened part-way through a lesson.
+    pub fn set_original(&mut self, scenario: Rc<Scenario>) {
+        if scenario != self.original.scenario {
+            self.original = Original::new(scenario);
+            self.progress.is_solved = false;
+        }
+    }
+
+    /// The lesson as it was written, once the person has changed it.
+    pub fn edited_lesson(&self) -> Option<Rc<Scenario>> {
+        let original = &self.original.scenario;
+        (!original.lesson.is_null() && *original != self.session.scenario).then(|| original.clone())
+    }
+
+    /// Beats tell of the lesson's own script, and say nothing true of another.
+    pub fn follows_lesson(&self) -> bool {
+        self.original.has_script_of(self.session.story())
+    }
+
+    pub fn beat_at(&self, step: usize) -> Option<String> {
         let derived = self.derived();
-        let lesson = derived
-            .lesson()
-            .filter(|lesson| lesson.challenge.is_some() && !self.session.stale);
-        lesson.is_some_and(|lesson| {
-            lesson
-                .goals(self.session.story())
-                .iter()
-                .all(|goal| goal.is_met)
-        })
+        let text = derived.beat_at(step).filter(|_| self.follows_lesson())?;
+        Some(text.to_owned())
+    }
+
+    /// The run that the introduction and the prediction are about: the person's settings, with the lesson's script.
+    pub fn lesson_story(&self) -> Rc<Story> {
+        self.original.with_its_script(self.session.story())
+    }
+
+    /// `None` if there is no challenge.
+    pub fn ruling(&self) -> Option<Rc<Ruling>> {
+        self.derived().lesson()?;
+        self.original.ruling(self.session.story())
+    }
+
+    /// Whether the run on screen meets every goal, and does no harm on the way.
+    pub fn meets_challenge(&self) -> bool {
+        !self.session.stale && self.ruling().is_some_and(|ruling| ruling.is_solved())
     }
 
     pub(super) fn judge_challenge(&mut self) {
@@ -111,22 +144,64 @@ impl Playground {
             LessonAction::Predict(picked) => {
                 self.progress.guess = Some(Guess {
                     picked,
-                    right: lesson.answer(self.session.story()),
+                    right: lesson.answer(&self.lesson_story()),
                 });
                 self.go_to(0);
                 self.play();
             }
             LessonAction::Hint => self.progress.hints_taken += 1,
             LessonAction::Solve => {
-                // The solution is for the lesson as it was written.
-                while self.session.history.can_undo() {
-                    self.session.undo();
-                }
-                match lesson.solved(self.session.story()) {
-                    Ok(solved) => self.take(solved),
-                    Err(error) => self.fail(error),
+                if let Err(error) = self.show_solution() {
+                    self.fail(error);
                 }
             }
+            LessonAction::StartOver => self.start_over(),
+        }
+    }
+
+    /// The solution is for the lesson as it was written, so it takes the place of every change.
+    fn show_solution(&mut self) -> Result<(), SolutionError> {
+        let written = self.original.story(self.session.story());
+        let lesson = Lesson::read(&self.original.scenario)
+            .and_then(Result::ok)
+            .unwrap_or_default();
+        self.replace_work(lesson.solved(&written)?);
+        self.progress.solution = Some(self.session.scenario.clone());
+        self.progress.has_watched = true;
+
+        let delay = lesson
+            .challenge
+            .map_or(0, |task| task.solution.acts_after());
+        self.go_to(0);
+        if delay > 0 {
+            self.session
+                .seek(self.session.story().run().origin + delay - 1);
+        }
+        self.play();
+        Ok(())
+    }
+
+    fn start_over(&mut self) {
+        self.replace_work(Scenario::clone(&self.original.scenario));
+        self.progress = Progress::default();
+        self.player.is_playing = false;
+        self.go_to(0);
+        self.begin_lesson();
+    }
+
+    /// In one change that can be undone, and with the lesson's own workload on stage.
+    fn replace_work(&mut self, scenario: Scenario) {
+        self.change(scenario, Gesture::Single);
+        self.selected = None;
+
+        let written = self.original.story(self.session.story());
+        let analysis = &self.session.story().analysis;
+        if let Some(workload) = written
+            .focus
+            .as_ref()
+            .and_then(|focus| analysis.find(focus))
+        {
+            self.session.show_workload(workload);
         }
     }
 }

@@ -5,6 +5,7 @@ mod derived;
 mod editor;
 mod entry;
 mod lesson;
+mod original;
 mod playback;
 mod player;
 mod prompt;
@@ -16,6 +17,7 @@ pub use editor::Tab;
 pub(super) use entry::EVERY_IMAGE;
 pub use entry::{Entry, NodeResource, Timing};
 pub use lesson::{Guess, Progress};
+pub use original::Original;
 pub use player::{Clock, Player, Speed};
 pub use prompt::Prompt;
 pub use tools::{Panel, Tools};
@@ -35,6 +37,7 @@ pub struct Playground {
     pub session: Session,
     pub player: Player,
     pub progress: Progress,
+    pub original: Original,
     pub terminal: Terminal,
     pub prompt: Prompt,
     pub notice: Option<Notice>,
@@ -68,6 +71,7 @@ impl Playground {
     pub fn new(session: Session, tools: &'static Tools) -> Self {
         Self {
             derived: RefCell::new(Derived::new(session.story())),
+            original: Original::new(session.scenario.clone()),
             session,
             player: Player::default(),
             progress: Progress::default(),

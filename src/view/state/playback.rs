@@ -60,7 +60,7 @@ impl Playground {
         let beat = self
             .derived()
             .first_beat_in(step + 1..=next)
-            .filter(|_| self.hides_future());
+            .filter(|_| self.hides_future() && self.follows_lesson());
         self.go_to(beat.unwrap_or(next));
 
         self.player.has_run_out = self.session.is_at_end() && !self.player.loops;

@@ -15,6 +15,8 @@ pub struct Work {
     pub scenario: Rc<Scenario>,
     pub view: SavedView,
     pub drafts: Drafts,
+    /// A lesson as it was before the edits.
+    pub original: Option<Rc<Scenario>>,
 }
 
 /// How many edits each tab has made to a piece, by the tab's id. It shows whether one version grew out of another.
@@ -39,6 +41,12 @@ struct Private {
     /// Milliseconds since 1970.
     #[serde(deserialize_with = "or_default")]
     edited: u64,
+    /// As a scenario file.
+    #[serde(
+        deserialize_with = "or_default",
+        skip_serializing_if = "Option::is_none"
+    )]
+    original: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -90,6 +98,10 @@ impl Record {
         Ok(Self {
             work: Work {
                 drafts: private.drafts,
+                original: private
+                    .original
+                    .and_then(|text| Scenario::read("lesson", &text).ok())
+                    .map(Rc::new),
                 ..link.into()
             },
             edits: private.edits,
@@ -101,6 +113,7 @@ impl Record {
             drafts: work.drafts.clone(),
             edits: edits.clone(),
             edited,
+            original: work.original.as_ref().map(|lesson| lesson.to_text()),
         };
         let view = serde_json::to_value(StoredView {
             view: &work.view,

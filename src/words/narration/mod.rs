@@ -12,7 +12,7 @@ mod subject;
 mod waits;
 mod writes;
 
-pub use lesson::fill;
+pub use lesson::{fill, solution_steps};
 pub use requests::front_title;
 pub use waits::waiting;
 
