@@ -3,8 +3,8 @@ export interface Summary {
   kind: string;
   name: string;
   namespace: string;
-  outcome: "complete" | "degraded" | "stuck" | "manual" | "invalid";
-  /** From the first write to completion; null if it never completes. */
+  outcome: "complete" | "degraded" | "stuck" | "manual" | "deleted" | "unknown" | "invalid";
+  /** The longest rollout, from its change to its completion; null if it never completes. */
   seconds: number | null;
   replicas: number;
   fewestAvailable: number;
@@ -14,7 +14,26 @@ export interface Summary {
   mixedSeconds: number;
   peakCpuMillicores: number;
   peakMemoryBytes: number;
+  /** What is still so when the run ends. */
+  ongoing?: ("outage" | "failures" | "mixed")[];
+  /** Only if there are several. */
+  rollouts?: Rollout[];
+  /** Why the outcome is `invalid` or `unknown`. */
   error?: string;
+}
+
+export interface Rollout {
+  revision: number | null;
+  /** The earlier revision that it brings back. */
+  restores?: number;
+  outcome: Summary["outcome"] | "superseded" | "rolled-back";
+  startSeconds: number;
+  endSeconds: number | null;
+  seconds: number | null;
+  replicas: number;
+  fewestAvailable: number;
+  mostPods: number;
+  failedRequests: number;
 }
 
 export interface Step {

@@ -2,6 +2,7 @@
 //! All of it is data. `words` makes the sentences.
 
 mod analysis;
+mod availability;
 pub mod check;
 mod diagnosis;
 mod failure;
@@ -10,7 +11,10 @@ mod fix;
 pub mod lesson;
 pub mod meaning;
 mod pod_state;
+mod refusal;
+mod release;
 mod review;
+mod rollout;
 pub mod setting;
 mod steps;
 mod story;
@@ -25,7 +29,8 @@ pub use finding::{Crash, Evidence, Finding, LostPod, PendingPod, Place, Rule, Ru
 pub use fix::{Effect, Fix, Quota, TriedFix};
 pub use meaning::{DecidingField, StepKind};
 pub use pod_state::PodState;
+pub use rollout::{Rollout, RolloutOutcome};
 pub use steps::{Source, Step};
 pub use story::Story;
-pub use summary::{Outcome, Summary};
+pub use summary::{Ongoing, Outcome, Summary};
 pub use track::{Sample, Track};

@@ -1,11 +1,10 @@
 //! How a run ends, for each workload.
 
-use super::{Analysis, Sample};
+use super::availability::Extremes;
+use super::{Analysis, Rollout};
 use crate::api::manifest::Problem;
-use crate::api::{Json, SetKind};
 use crate::model::{Millis, SECOND, SetId};
 use crate::traffic::Stream;
-use crate::yaml::line_at;
 use serde::{Serialize, Serializer};
 
 /// From the best to the worst.
@@ -17,7 +16,7 @@ pub enum Outcome {
     Manual,
     /// It no longer exists.
     Deleted,
-    /// It completed, then lost availability.
+    /// It completed, but keeps losing pods, ends short of them, or ends serving nobody.
     Degraded,
     Stuck,
     /// There is no verdict: a limit cut the run off, or its setup failed.
@@ -25,6 +24,17 @@ pub enum Outcome {
     /// Its manifest was refused, or could not be read.
     #[default]
     Invalid,
+}
+
+/// What is still so when the run ends. Its figure would grow if the run went on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ongoing {
+    Outage,
+    /// Requests fail.
+    Failures,
+    /// Several versions serve.
+    Mixed,
 }
 
 /// Its JSON is what the command line prints, and scripts rely on the keys.
@@ -36,13 +46,19 @@ pub struct Summary {
     pub name: String,
     pub namespace: String,
     pub outcome: Outcome,
-    /// From the first write to completion.
+    /// From a change to its completion: the longest, if there are several.
     #[serde(rename = "seconds", serialize_with = "optional_seconds")]
     pub duration: Option<Millis>,
+    /// The pods that were owed at the moment of `fewest_available`.
     pub replicas: u32,
+    /// At the moment when the smallest share of the pods owed was available.
     pub fewest_available: u32,
-    /// Terminating pods included.
+    /// During a rollout, if there is one. Terminating pods included.
     pub most_pods: u32,
+    /// The most beyond what was desired at the same moment.
+    #[serde(skip)]
+    pub extra_pods: u32,
+    /// In the whole run, as are `outage` and `mixed`.
     pub failed_requests: u64,
     /// How long no request was served.
     #[serde(rename = "outageSeconds", serialize_with = "seconds")]
@@ -52,13 +68,21 @@ pub struct Summary {
     pub mixed: Millis,
     pub peak_cpu_millicores: i64,
     pub peak_memory_bytes: i64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ongoing: Vec<Ongoing>,
+    #[serde(skip_serializing_if = "are_few")]
+    pub rollouts: Vec<Rollout>,
     /// Why it is `Invalid`, in kubectl's words, or why it is `Unknown`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
 }
 
+fn are_few(rollouts: &[Rollout]) -> bool {
+    rollouts.len() < 2
+}
+
 /// A whole number of seconds is written without a fraction.
-fn seconds<S: Serializer>(time: &Millis, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn seconds<S: Serializer>(time: &Millis, serializer: S) -> Result<S::Ok, S::Error> {
     if time.is_multiple_of(SECOND) {
         serializer.serialize_u64(time / SECOND)
     } else {
@@ -66,7 +90,7 @@ fn seconds<S: Serializer>(time: &Millis, serializer: S) -> Result<S::Ok, S::Erro
     }
 }
 
-fn optional_seconds<S: Serializer>(
+pub(super) fn optional_seconds<S: Serializer>(
     time: &Option<Millis>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
@@ -118,6 +142,11 @@ impl Summary {
         }
     }
 
+    /// Whether requests are still failing when the run ends.
+    pub fn ends_failing(&self) -> bool {
+        self.ongoing.contains(&Ongoing::Failures)
+    }
+
     fn is_about_same_workload(&self, other: &Self) -> bool {
         self.kind == other.kind && self.name == other.name && self.namespace == other.namespace
     }
@@ -128,7 +157,7 @@ impl Summary {
 }
 
 impl Analysis {
-    /// One for each workload, and for each that was refused.
+    /// One for each workload, and for each that was refused. A run with no verdict has at least one, to say why.
     pub fn summaries(&self) -> Vec<Summary> {
         let mut all: Vec<Summary> = self.workloads.iter().map(|id| self.summary(*id)).collect();
         for refused in self.refusals() {
@@ -140,36 +169,36 @@ impl Analysis {
                 all.push(refused);
             }
         }
+
+        if all.is_empty() && let Some(reason) = self.no_verdict() {
+            all.push(Summary {
+                outcome: Outcome::Unknown,
+                error: Some(reason.to_string()),
+                ..Summary::default()
+            });
+        }
         all
     }
 
     pub fn summary(&self, workload: SetId) -> Summary {
         let set = &self.run.cluster()[workload];
-        let samples = || self.track(workload).samples.iter();
         let mut summary = Summary {
             kind: set.kind.name().to_owned(),
             name: set.name.to_string(),
             namespace: set.namespace.to_string(),
             outcome: self.final_outcome(workload),
             duration: self.duration(workload),
-            replicas: set.replicas,
-            fewest_available: samples().map(Sample::all_available).min().unwrap_or(0),
-            most_pods: samples().map(Sample::pods).max().unwrap_or(0),
             failed_requests: self.failed_requests(workload, 0, &|_| true),
-            outage: self.time_when(workload, &is_outage),
-            mixed: self.time_when(workload, &|streams| self.mixes_versions(streams)),
-            peak_cpu_millicores: samples().map(|sample| sample.cpu).max().unwrap_or(0),
-            peak_memory_bytes: samples()
-                .map(|sample| sample.memory / 1000)
-                .max()
-                .unwrap_or(0),
-            error: None,
+            ongoing: self.ongoing(workload, &|stream| is_failure_of(workload, stream)),
+            rollouts: self.rollouts(workload),
+            ..self.figures(workload, self.track(workload).extremes())
         };
 
         if let Some(reason) = self.no_verdict() {
             summary.outcome = Outcome::Unknown;
             summary.duration = None;
-            summary.error = Some(reason.to_string());
+            summary.ongoing.clear();
+ summary.error = Some(reason.to_string());
         }
 
         // An unreadable document may have been meant for any workload that the script left alone.
@@ -192,13 +221,45 @@ impl Analysis {
         from: Millis,
         counts: &dyn Fn(&Stream) -> bool,
     ) -> u64 {
-        let is_own_failure = |stream: &Stream| {
-            stream.fails_users()
-                && stream.workload.is_none_or(|meant| meant == workload)
-                && counts(stream)
-        };
-        self.flow(workload)
-            .map_or(0, |flow| flow.requests(from, Millis::MAX, &is_own_failure))
+        self.failed_between(workload, from, Millis::MAX, counts)
+    }
+
+    pub(super) fn failed_between(&self, workload: SetId, from: Millis, to: Millis, counts: &dyn Fn(&Stream) -> bool) -> u64 {
+        let is_counted = |stream: &Stream| is_failure_of(workload, stream) && counts(stream);
+        self.flow(workload).map_or(0, |flow| flow.requests(from, to, &is_counted))
+    }
+
+    /// The figures of pods, and those that all the workloads behind one front have in common.
+    pub(super) fn figures(&self, workload: SetId, extremes: Extremes) -> Summary {
+        Summary {
+            replicas: extremes.availability.owed,
+            fewest_available: extremes.availability.available,
+            most_pods: extremes.most_pods,
+            extra_pods: extremes.extra_pods,
+            outage: self.time_when(workload, &is_outage),
+            mixed: self.time_when(workload, &|streams| self.mixes_versions(streams)),
+            peak_cpu_millicores: extremes.cpu,
+            peak_memory_bytes: extremes.memory / 1000,
+            ..Summary::default()
+        }
+    }
+
+    /// `fails` picks the failures that count.
+    pub(super) fn ongoing(&self, workload: SetId, fails: &dyn Fn(&Stream) -> bool) -> Vec<Ongoing> {
+        let streams = self.flow(workload).map_or(&[][..], |flow| flow.at(flow.end));
+        let is_failing = streams.iter().any(fails);
+        let all = [
+            (is_failing && is_outage(streams)).then_some(Ongoing::Outage),
+            is_failing.then_some(Ongoing::Failures),
+            self.mixes_versions(streams).then_some(Ongoing::Mixed),
+        ];
+        all.into_iter().flatten().collect()
+    }
+
+    /// Whether its pods serve nobody in the end, though it is meant to have some.
+    fn ends_out_of_service(&self, workload: SetId) -> bool {
+        let ongoing = self.ongoing(workload, &|stream| is_failure_of(workload, stream));
+        self.track(workload).at(Millis::MAX).owed > 0 && ongoing.contains(&Ongoing::Outage)
     }
 
     fn is_still_rolling(&self, workload: SetId) -> bool {
@@ -206,7 +267,7 @@ impl Analysis {
         set.is_rolling() && !set.gone
     }
 
-    fn final_outcome(&self, workload: SetId) -> Outcome {
+    pub(super) fn final_outcome(&self, workload: SetId) -> Outcome {
         let set = &self.run.cluster()[workload];
         match set.wait() {
             _ if set.gone => Outcome::Deleted,
@@ -214,7 +275,8 @@ impl Analysis {
             Some(_) if self.is_still_rolling(workload) => Outcome::Stuck,
             Some(_) => Outcome::Degraded,
             None if self.track(workload).degraded.is_some() => Outcome::Degraded,
-            None => Outcome::Complete,
+            None if self.ends_out_of_service(workload) => Outcome::Degraded,
+ None => Outcome::Complete,
         }
     }
 
@@ -223,9 +285,7 @@ impl Analysis {
             return None;
         }
 
-        let track = self.track(workload);
-        let began = track.first_write.unwrap_or(self.run.origin);
-        Some(track.completed.map_or(0, |at| at.saturating_sub(began)))
+        Some(self.track(workload).longest_rollout())
     }
 
     fn time_when(&self, workload: SetId, holds: &dyn Fn(&[Stream]) -> bool) -> Millis {
@@ -239,37 +299,10 @@ impl Analysis {
             .next()
             .is_some_and(|first| colours.any(|colour| colour != first))
     }
+}
 
-    /// Workloads that were refused, and documents that could not be read at all.
-    fn refusals(&self) -> impl Iterator<Item = Summary> {
-        self.run
-            .problems()
-            .into_iter()
-            .filter_map(|problem| self.refusal(&problem))
-    }
-
-    /// `None` if the problem is with an object that is no workload.
-    fn refusal(&self, problem: &Problem) -> Option<Summary> {
-        let file = self.run.last.env.files.get(&problem.file)?;
-
-        // The items of a List share their document's span, so take the last that starts in time.
-        let candidates = file.items().filter(|item| {
-            let first_line = line_at(&file.text, item.span.start);
-            let last_line = line_at(&file.text, item.span.end - 1);
-            (first_line..=last_line).contains(&problem.line) && file.line(item, "") <= problem.line
-        });
-        let Some(item) = candidates.last() else {
-            return Some(Summary::invalid("", "", "", problem));
-        };
-
-        let kind = SetKind::named(item.doc.text("kind"))?;
-        Some(Summary::invalid(
-            kind.name(),
-            item.namespace(),
-            item.name(),
-            problem,
-        ))
-    }
+fn is_failure_of(workload: SetId, stream: &Stream) -> bool {
+    stream.fails_users() && stream.workload.is_none_or(|meant| meant == workload)
 }
 
 fn is_outage(streams: &[Stream]) -> bool {

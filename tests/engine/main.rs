@@ -27,4 +27,5 @@ mod story;
 mod support;
 mod surprises;
 mod traffic;
+mod verdicts;
 mod work;

@@ -128,7 +128,7 @@ impl Visitor {
     pub fn outcome(&self) -> Option<Outcome> {
         match screen::summary::ending(&self.page.playground) {
             Ending::Known(figures) => Some(figures.outcome),
-            Ending::NoWorkload | Ending::Withheld => None,
+            Ending::NoWorkload | Ending::NoVerdict(_) | Ending::Withheld => None,
         }
     }
 }

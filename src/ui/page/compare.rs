@@ -3,14 +3,14 @@
 use crate::api::quantity;
 use crate::insight::{Outcome, Summary};
 use crate::model::Millis;
-use crate::model::text::grouped;
+
 use crate::model::time::spoken;
 use crate::scenario::Knob;
 use crate::ui::components::chart::{Chart, legend};
 use crate::ui::components::inputs::{Field, button, position_of};
 use crate::ui::components::sends;
 use crate::ui::components::stage::Stage;
-use crate::ui::components::summary::{duration, fewest_available, outcome_tag};
+use crate::ui::components::summary::{duration, failed_requests, fewest_available, outcome_tag, summary_tag};
 use crate::ui::components::text::{column_heads, prose};
 use crate::ui::components::transport::play_button;
 use crate::ui::parts::Parts;
@@ -139,8 +139,12 @@ fn row(variant: &Variant) -> Html {
         <tr>
             <th scope="row"><code>{ &variant.settings }</code></th>
             if let Ok(lane) = &variant.lane {
-                <td>{ outcome_tag(lane.summary.outcome) }</td>
-                { for figures(&lane.summary).into_iter().map(|figure| html! { <td>{ figure }</td> }) }
+                <td>{ summary_tag(&lane.summary) }</td>
+                if let Some(reason) = &lane.summary.error {
+                    <td colspan="6">{ prose(reason) }</td>
+                } else {
+                    { for figures(&lane.summary).into_iter().map(|figure| html! { <td>{ figure }</td> }) }
+                }
             } else {
                 <td colspan="7">{ outcome_tag(Outcome::Invalid) }</td>
             }
@@ -159,6 +163,6 @@ fn figures(summary: &Summary) -> [String; 6] {
         summary.most_pods.to_string(),
         requested("cpu", summary.peak_cpu_millicores),
         requested("memory", summary.peak_memory_bytes.saturating_mul(1000)),
-        grouped(summary.failed_requests),
+        failed_requests(summary),
     ]
 }

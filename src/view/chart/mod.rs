@@ -91,6 +91,12 @@ impl Plot {
         self.series.bands.clone()
     }
 
+    /// The height of all the bands together at a time.
+    pub fn total_at(&self, time: Millis) -> f64 {
+        let row = self.series.rows.iter().rfind(|row| row.at <= time);
+        row.map_or(0.0, |row| row.stacked(row.bands.len()))
+    }
+
     /// All but the playhead.
     pub fn draw(&self, width: i32, height: i32) -> Shape {
         drawing::draw(self, width, height)

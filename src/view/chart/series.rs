@@ -136,7 +136,7 @@ fn pods(story: &Story) -> Series {
     let row = |at: Millis| {
         let mut totals = vec![0.0; bands.len()];
         let mut bounds = Bounds::default();
-        for sample in tracks().map(|track| track.at(at)) {
+        for sample in tracks().map(|track| track.live_at(at)) {
             let others = [sample.not_available, sample.terminating];
             let counts = sample.available.into_iter().chain(others);
             for (total, count) in totals.iter_mut().zip(counts) {

@@ -13,7 +13,7 @@ use super::{Rect, Shape, escaped};
 use crate::insight::Story;
 use crate::model::text::clipped;
 use crate::scenario::Scenario;
-use crate::words::stage as words;
+use crate::words::{stage as words, verdict};
 
 const NAMESPACE: &str = "http://www.w3.org/2000/svg";
 const WIDTH: i32 = 760;
@@ -22,6 +22,8 @@ const INNER_WIDTH: i32 = WIDTH - 2 * MARGIN;
 const TITLE_BASELINE: i32 = 32;
 const LONGEST_HEADING: usize = 50;
 const PAPER_RADIUS: i32 = 12;
+const CAVEAT_HEIGHT: i32 = 26;
+const LONGEST_CAVEAT: usize = 112;
 
 const HATCH_PERIOD: i32 = 10;
 const HATCH_STRIPE: i32 = 4;
@@ -59,8 +61,17 @@ fn heading(story: &Story) -> String {
     clipped(&words::export_heading(story), LONGEST_HEADING)
 }
 
+/// Why the run has no verdict, to go below the picture. A file is passed on without the page that says so.
+fn caveat(story: &Story, top: i32) -> Option<Shape> {
+    let text = verdict::none(&story.analysis.no_verdict()?).replace('`', "");
+    let baseline = top + CAVEAT_HEIGHT / 3;
+    Some(Shape::label("bad", MARGIN, baseline, &clipped(&text, LONGEST_CAVEAT)))
+}
+
 /// A whole file, with the shapes on a sheet of paper.
 fn document(story: &Story, height: i32, shapes: impl IntoIterator<Item = Shape>) -> String {
+    let caveat = caveat(story, height);
+    let height = height + caveat.as_ref().map_or(0, |_| CAVEAT_HEIGHT);
     let head = [
         Shape::new("title", "").with_text(&words::export_heading(story)),
         Shape::new("style", "").with_text(&stylesheet::for_export()),
@@ -75,7 +86,7 @@ fn document(story: &Story, height: i32, shapes: impl IntoIterator<Item = Shape>)
     let size = format!(r#"width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}""#);
     let mut svg = format!(r#"<svg xmlns="{NAMESPACE}" class="drawing" {size} role="img">"#);
     // Each is written as it comes, so that a long animation is never in memory as shapes.
-    for shape in head.into_iter().chain(shapes) {
+    for shape in head.into_iter().chain(shapes).chain(caveat) {
         shape.write(&mut svg);
     }
     svg + "</svg>\n"

@@ -64,10 +64,7 @@ impl Lane {
 
     fn new(story: Rc<Story>, plot: Plot) -> Self {
         Self {
-            summary: story
-                .workload
-                .map(|workload| story.analysis.summary(workload))
-                .unwrap_or_default(),
+            summary: story.summary().unwrap_or_default(),
             moment: Same(Moment::at(story, 0, None)),
             plot: Same(Rc::new(plot)),
         }

@@ -14,7 +14,8 @@ pub struct Derived {
     lesson: OnceCell<Option<Lesson>>,
     /// Each beat's text, by its step.
     beats: OnceCell<Vec<(usize, String)>>,
-    summaries: OnceCell<Vec<Summary>>,
+    summary: OnceCell<Option<Summary>>,
+ summaries: OnceCell<Vec<Summary>>,
     findings: OnceCell<Vec<Finding>>,
     pod_plot: OnceCell<Rc<Plot>>,
     request_plot: OnceCell<Rc<Plot>>,
@@ -32,7 +33,8 @@ impl Derived {
             story: story.clone(),
             lesson: OnceCell::new(),
             beats: OnceCell::new(),
-            summaries: OnceCell::new(),
+            summary: OnceCell::new(),
+ summaries: OnceCell::new(),
             findings: OnceCell::new(),
             pod_plot: OnceCell::new(),
             request_plot: OnceCell::new(),
@@ -73,6 +75,11 @@ impl Derived {
     pub fn first_beat_in(&self, steps: RangeInclusive<usize>) -> Option<usize> {
         let all = self.beats().iter().map(|(step, _)| *step);
         all.filter(|step| steps.contains(step)).min()
+    }
+
+    /// For all that is on stage together.
+    pub fn summary(&self) -> Option<&Summary> {
+        self.summary.get_or_init(|| self.story.summary()).as_ref()
     }
 
     /// For the workloads on stage, in their order.

@@ -1,87 +1,11 @@
-//! Each workload's pod counts over time, taken once each instant has settled.
+//! Reads every workload's track in one pass over the journal.
 
-use super::COLOURS;
+use super::{Sample, Track};
 use crate::cluster::Cluster;
-use crate::model::{Budget, Change, Entry, Fact, Look, Millis, PodEvent, PodId, SetId, Standing};
+use crate::insight::availability;
+use crate::insight::rollout::Attempt;
+use crate::model::{Entry, Fact, Fault, Look, Millis, PodEvent, PodId, SetId, Standing};
 use crate::scenario::Run;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sample {
-    pub at: Millis,
-    /// By the colour of their version.
-    pub available: [u32; COLOURS],
-    pub not_available: u32,
-    pub terminating: u32,
-    pub budget: Budget,
-    /// Requested by all its pods, in millicores.
-    pub cpu: i64,
-    /// Requested by all its pods, in thousandths of a byte.
-    pub memory: i64,
-}
-
-#[derive(Clone, Default)]
-pub struct Track {
-    /// The first is the state before the script. Each differs from the one before.
-    pub samples: Vec<Sample>,
-    /// When the script first wrote the workload.
-    pub first_write: Option<Millis>,
-    /// When the last change completed, unless another began after that.
-    pub completed: Option<Millis>,
-    /// When a pod first stopped being ready after that.
-    pub degraded: Option<Millis>,
-    /// When its pods were created or deleted.
-    pub moves: Vec<Millis>,
-}
-
-impl Sample {
-    pub fn all_available(&self) -> u32 {
-        self.available.iter().sum()
-    }
-
-    /// Terminating pods included.
-    pub fn pods(&self) -> u32 {
-        self.all_available() + self.not_available + self.terminating
-    }
-}
-
-impl Track {
-    /// The last sample at or before a time.
-    pub fn at(&self, time: Millis) -> Sample {
-        let taken = self.samples.partition_point(|sample| sample.at <= time);
-        self.samples[..taken].last().copied().unwrap_or_default()
-    }
-
-    fn note_write(&mut self, at: Millis, change: Change) {
-        self.first_write.get_or_insert(at);
-        if matches!(
-            change,
-            Change::Created | Change::Template | Change::Scaled { .. }
-        ) {
-            self.completed = None;
-            self.degraded = None;
-        }
-    }
-
-    fn note_completion(&mut self, at: Millis) {
-        self.completed = Some(at);
-        self.degraded = None;
-    }
-
-    fn note_pod_event(&mut self, at: Millis, event: &PodEvent) {
-        let is_settled = self.completed.is_some() || self.first_write.is_none();
-        match event {
-            PodEvent::Created { .. } | PodEvent::Deleted { .. }
-                if self.moves.last() != Some(&at) =>
-            {
-                self.moves.push(at);
-            }
-            PodEvent::Unready | PodEvent::NodeUnready | PodEvent::Exited { .. } if is_settled => {
-                self.degraded.get_or_insert(at);
-            }
-            _ => {}
-        }
-    }
-}
 
 /// One track for each set, by id. `colours` has the colour of each set.
 pub fn read(run: &Run, colours: &[u8]) -> Vec<Track> {
@@ -92,8 +16,9 @@ pub fn read(run: &Run, colours: &[u8]) -> Vec<Track> {
         tracks: vec![Track::default(); cluster.sets.len()],
         totals: vec![Totals::default(); cluster.sets.len()],
         looks: vec![Look::default(); cluster.pods.len()],
-        changed: Vec::new(),
-    };
+        losses: vec![Losses::default(); cluster.pods.len()],
+ commands: 0,
+ changed: Vec::new(), };
 
     let (setup, script) = run.journal.split_at(run.first_entry);
     for entry in setup {
@@ -101,15 +26,24 @@ pub fn read(run: &Run, colours: &[u8]) -> Vec<Track> {
     }
     reader.changed = (0..cluster.sets.len()).map(SetId::at).collect();
     reader.sample_changed(run.origin);
+    reader.inherit_rollouts(run);
 
     for instant in script.chunk_by(|earlier, later| earlier.at == later.at) {
         for entry in instant {
-            reader.count(&entry.fact);
             reader.note_times(entry);
+ reader.count(&entry.fact);
         }
         reader.sample_changed(instant[0].at);
     }
-    reader.tracks
+    reader.finish()
+}
+
+/// The times that one pod stopped being ready, though nobody was deleting it.
+#[derive(Clone, Copy, Default)]
+struct Losses {
+    /// How many commands there had been before the last.
+    commands_before: Option<u32>,
+    first_relapse: Option<Millis>,
 }
 
 /// A workload's figures as the journal is read.
@@ -142,6 +76,10 @@ struct Reader<'a> {
     totals: Vec<Totals>,
     /// By pod: the look under which it is counted now.
     looks: Vec<Look>,
+    /// By pod.
+    losses: Vec<Losses>,
+    /// How many lines of the script have acted so far.
+    commands: u32,
     /// The workloads whose totals changed at this instant. One may be listed twice.
     changed: Vec<SetId>,
 }
@@ -201,13 +139,71 @@ impl Reader<'_> {
             Fact::Completed { workload, .. } => {
                 self.tracks[workload.index()].note_completion(entry.at)
             }
-            Fact::Pod { pod, ref event } => {
+            Fact::Revised { workload, revision, was, .. } => {
+                if let Some(open) = self.tracks[workload.index()].open_attempt() {
+                    open.revision = Some(revision);
+                    open.restores = was;
+                }
+            }
+            Fact::Autoscaled { workload, .. } => self.tracks[workload.index()].autoscaled.push(entry.at),
+            Fact::Command { .. } => self.commands += 1,
+            Fact::Look { pod, look } => {
+                let stays = look.standing == Standing::NotAvailable;
+                if self.looks[pod.index()].ready && !look.ready && stays {
+                    self.note_loss(pod, entry.at);
+                }
+            }
+            Fact::Pod { pod, event: PodEvent::Created { .. } | PodEvent::Deleted { .. } } => {
                 if let Some(workload) = self.looks[pod.index()].workload {
-                    self.tracks[workload.index()].note_pod_event(entry.at, event);
+                    self.tracks[workload.index()].note_move(entry.at);
                 }
             }
             _ => {}
         }
+    }
+
+    /// A loss recurs if the pod's own fault brings it back, or if it has come twice with no command between.
+    fn note_loss(&mut self, pod: PodId, at: Millis) {
+        let fault = self.cluster[pod].main().behaviour.fault;
+        let losses = &mut self.losses[pod.index()];
+        let is_repeated = losses.commands_before.replace(self.commands) == Some(self.commands);
+        let recurs = is_repeated || matches!(fault, Fault::Crash | Fault::OutOfMemory | Fault::Flapping | Fault::Hang);
+
+        if recurs && let Some(workload) = self.looks[pod.index()].workload {
+            losses.first_relapse.get_or_insert(at);
+            self.tracks[workload.index()].relapses.push(at);
+        }
+    }
+
+    /// Those that setup left unfinished.
+    fn inherit_rollouts(&mut self, run: &Run) {
+        for (id, set) in run.start().cluster.all_sets() {
+            if set.is_rolling() {
+                self.tracks[id.index()].attempts.push(Attempt {
+                    start: run.origin,
+                    revision: Some(set.revision).filter(|revision| *revision > 0),
+                    ..Attempt::default()
+                });
+            }
+        }
+    }
+
+    fn finish(mut self) -> Vec<Track> {
+        for (look, losses) in self.looks.iter().zip(&self.losses) {
+            if let Some(workload) = look.workload
+                && let Some(at) = losses.first_relapse
+                && matches!(look.standing, Standing::Available | Standing::NotAvailable)
+            {
+                let degraded = &mut self.tracks[workload.index()].degraded;
+                *degraded = Some(degraded.map_or(at, |earlier| earlier.min(at)));
+            }
+        }
+
+        for track in &mut self.tracks {
+            availability::owe_overruled(&mut track.samples, &track.autoscaled);
+            availability::reckon(&mut track.samples);
+        }
+        self.tracks
     }
 
     fn sample_changed(&mut self, at: Millis) {
