@@ -81,7 +81,10 @@ impl Analysis {
             (is_front && change != Change::Unchanged).then_some((entry.at, entry.at + delay))
         });
 
-        let attempts = front.workloads.iter().flat_map(|id| &self.track(*id).attempts);
+        let attempts = front
+            .workloads
+            .iter()
+            .flat_map(|id| &self.track(*id).attempts);
         let rollouts = attempts.map(|one| (one.start, one.completed.unwrap_or(one.start)));
         let whole = rollouts
             .chain(reroutings)

@@ -170,7 +170,9 @@ impl Analysis {
             }
         }
 
-        if all.is_empty() && let Some(reason) = self.no_verdict() {
+        if all.is_empty()
+            && let Some(reason) = self.no_verdict()
+        {
             all.push(Summary {
                 outcome: Outcome::Unknown,
                 error: Some(reason.to_string()),
@@ -198,7 +200,7 @@ impl Analysis {
             summary.outcome = Outcome::Unknown;
             summary.duration = None;
             summary.ongoing.clear();
- summary.error = Some(reason.to_string());
+            summary.error = Some(reason.to_string());
         }
 
         // An unreadable document may have been meant for any workload that the script left alone.
@@ -224,9 +226,16 @@ impl Analysis {
         self.failed_between(workload, from, Millis::MAX, counts)
     }
 
-    pub(super) fn failed_between(&self, workload: SetId, from: Millis, to: Millis, counts: &dyn Fn(&Stream) -> bool) -> u64 {
+    pub(super) fn failed_between(
+        &self,
+        workload: SetId,
+        from: Millis,
+        to: Millis,
+        counts: &dyn Fn(&Stream) -> bool,
+    ) -> u64 {
         let is_counted = |stream: &Stream| is_failure_of(workload, stream) && counts(stream);
-        self.flow(workload).map_or(0, |flow| flow.requests(from, to, &is_counted))
+        self.flow(workload)
+            .map_or(0, |flow| flow.requests(from, to, &is_counted))
     }
 
     /// The figures of pods, and those that all the workloads behind one front have in common.
@@ -246,7 +255,9 @@ impl Analysis {
 
     /// `fails` picks the failures that count.
     pub(super) fn ongoing(&self, workload: SetId, fails: &dyn Fn(&Stream) -> bool) -> Vec<Ongoing> {
-        let streams = self.flow(workload).map_or(&[][..], |flow| flow.at(flow.end));
+        let streams = self
+            .flow(workload)
+            .map_or(&[][..], |flow| flow.at(flow.end));
         let is_failing = streams.iter().any(fails);
         let all = [
             (is_failing && is_outage(streams)).then_some(Ongoing::Outage),
@@ -276,7 +287,7 @@ impl Analysis {
             Some(_) => Outcome::Degraded,
             None if self.track(workload).degraded.is_some() => Outcome::Degraded,
             None if self.ends_out_of_service(workload) => Outcome::Degraded,
- None => Outcome::Complete,
+            None => Outcome::Complete,
         }
     }
 

@@ -10,7 +10,9 @@ pub fn meaning(outcome: Outcome) -> &'static str {
         Outcome::Complete => "Every pod is updated and available.",
         Outcome::Manual => "It waits for a person: paused, partitioned or OnDelete.",
         Outcome::Deleted => "It no longer exists.",
-        Outcome::Degraded => "It completed, but keeps losing pods, ends short of them, or serves nobody.",
+        Outcome::Degraded => {
+            "It completed, but keeps losing pods, loses a node, ends short of pods, or serves nobody."
+        }
         Outcome::Stuck => "It never completes.",
         Outcome::Unknown => "There is no verdict.",
         Outcome::Invalid => "Kubernetes refuses the manifest.",
@@ -28,7 +30,9 @@ pub fn rollout_meaning(outcome: RolloutOutcome) -> &'static str {
 pub fn rollout_title(rollout: &Rollout) -> String {
     let start = spoken(rollout.start);
     match (rollout.revision, rollout.restores) {
-        (Some(revision), Some(earlier)) => format!("Revision {revision} (back to {earlier}), at {start}"),
+        (Some(revision), Some(earlier)) => {
+            format!("Revision {revision} (back to {earlier}), at {start}")
+        }
         (Some(revision), None) => format!("Revision {revision}, at {start}"),
         (None, _) => format!("A change at {start}"),
     }

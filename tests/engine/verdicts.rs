@@ -15,11 +15,20 @@ const FIRST_POD: &str = "$(sim pod deployment/web 1 1)";
 /// The seconds, the fewest available and of how many, and the most pods.
 fn figures(summary: &Summary) -> (Option<u64>, u32, u32, u32) {
     let seconds = summary.duration.map(|took| took / SECOND);
-    (seconds, summary.fewest_available, summary.replicas, summary.most_pods)
+    (
+        seconds,
+        summary.fewest_available,
+        summary.replicas,
+        summary.most_pods,
+    )
 }
 
 fn outcomes(summary: &Summary) -> Vec<&str> {
-    summary.rollouts.iter().map(|one| one.outcome.word()).collect()
+    summary
+        .rollouts
+        .iter()
+        .map(|one| one.outcome.word())
+        .collect()
 }
 
 fn lesson(text: &str, more: &str) -> Rc<Story> {
@@ -54,14 +63,17 @@ fn a_ramp_is_no_loss_unless_it_never_arrives() {
     assert_eq!(figures(&scaled(2).summary()), (Some(0), 2, 2, 6));
 
     let created = web(3).after_setup("kubectl delete deploy/web");
-    assert_eq!(figures(&created.summary()), (Some(5), 3, 3, 3));
+    assert_eq!(figures(&created.summary()), (Some(3), 3, 3, 3));
     let never = created.new_version("fault: image-pull").summary();
     assert_eq!(figures(&never), (None, 0, 3, 3));
 }
 
 #[test]
 fn a_scale_down_that_an_autoscaler_undoes_is_a_loss() {
-    let trap = summary(&lesson(include_str!("../../www/lessons/replicas-trap.yaml"), ""));
+    let trap = summary(&lesson(
+        include_str!("../../www/lessons/replicas-trap.yaml"),
+        "",
+    ));
     assert_eq!((trap.fewest_available, trap.replicas), (2, 8));
 }
 
@@ -71,7 +83,10 @@ fn damage_outside_a_rollout_is_not_hidden() {
     let hit = web(3).script(&script).summary();
     assert_eq!(figures(&hit), (Some(9), 0, 3, web(3).summary().most_pods));
     assert_eq!(hit.rollouts[0].fewest_available, 3);
-    assert_eq!(hit.rollouts[0].failed_requests, web(3).summary().failed_requests);
+    assert_eq!(
+        hit.rollouts[0].failed_requests,
+        web(3).summary().failed_requests
+    );
     assert!(hit.failed_requests > hit.rollouts[0].failed_requests);
 }
 
@@ -81,12 +96,20 @@ fn each_rollout_is_listed_with_its_own_end() {
                   sleep 1\nkubectl rollout undo deploy/web --to-revision=1\n\
                   sleep 58\nkubectl set image deploy/web app=web:v4";
     let several = web(3).script(script).summary();
-    assert_eq!(outcomes(&several), ["superseded", "rolled-back", "complete", "complete"]);
+    assert_eq!(
+        outcomes(&several),
+        ["superseded", "rolled-back", "complete", "complete"]
+    );
     assert_eq!(several.duration, Some(9 * SECOND));
 
     let json = serde_json::to_value(&several).unwrap();
     assert_eq!(json["rollouts"][2]["restores"], 1);
-    for (key, value) in [("revision", 5), ("startSeconds", 60), ("endSeconds", 69), ("seconds", 9)] {
+    for (key, value) in [
+        ("revision", 5),
+        ("startSeconds", 60),
+        ("endSeconds", 69),
+        ("seconds", 9),
+    ] {
         assert_eq!(json["rollouts"][3][key], value, "{key}");
     }
     let one = serde_json::to_value(web(3).summary()).unwrap();
@@ -108,7 +131,8 @@ fn a_release_has_the_figures_of_its_service() {
     assert_eq!(figures(&release), (Some(5), 9, 9, 10));
     assert_eq!(release.ongoing, [Ongoing::Mixed]);
 
-    let swap = "sleep 20\nkubectl scale deploy/canary --replicas=10\nkubectl delete deploy/stable\n";
+    let swap =
+        "sleep 20\nkubectl scale deploy/canary --replicas=10\nkubectl delete deploy/stable\n";
     let hasty = lesson(canary, swap).summary().unwrap();
     assert_eq!((hasty.fewest_available, hasty.replicas), (1, 10));
 }
@@ -122,12 +146,17 @@ fn a_deleted_workload_is_not_complete() {
 
 #[test]
 fn a_run_that_was_cut_or_never_set_up_says_why() {
-    let cut = web(3).script("kubectl apply -f web.yaml\nsleep 99999999");
+    let cut = web(3).script(
+        "kubectl wait --for=condition=x pods --all --timeout=200h\nkubectl apply -f web.yaml",
+    );
     let failed = web(3).after_setup("kubectl scale deploy/nope --replicas=1");
     for (case, reason) in [(cut, "cut off at the limit"), (failed, "Line 2 of setup")] {
         let story = case.story();
         let summary = story.summary().unwrap();
-        assert_eq!((summary.outcome, summary.duration), (Outcome::Unknown, None));
+        assert_eq!(
+            (summary.outcome, summary.duration),
+            (Outcome::Unknown, None)
+        );
         assert_has(&summary.error.unwrap(), &[reason]);
         assert_has(&export::chart(&story), &["no verdict", reason]);
     }
@@ -138,10 +167,15 @@ fn a_run_that_was_cut_or_never_set_up_says_why() {
 
 #[test]
 fn a_failed_line_is_named() {
-    let story = web(3).script("sleep 1\nkubectl scale deploy/nope --replicas=1").story();
+    let story = web(3)
+        .script("sleep 1\nkubectl scale deploy/nope --replicas=1")
+        .story();
     let failed = story.analysis.failed_lines();
     assert_eq!(failed.len(), 1);
-    assert_has(&failed[0].to_string(), &["Line 2", "deploy/nope", "not found"]);
+    assert_has(
+        &failed[0].to_string(),
+        &["Line 2", "deploy/nope", "not found"],
+    );
 }
 
 #[test]
@@ -149,18 +183,27 @@ fn only_a_lasting_loss_is_degraded() {
     let crash = format!("sim crash {FIRST_POD}");
     for script in [crash.clone(), format!("{crash}\nsleep 60\n{crash}")] {
         let healed = web(3).app(PROBE).script(&script).summary();
-        assert_eq!((healed.outcome, healed.fewest_available), (Outcome::Complete, 2));
+        assert_eq!(
+            (healed.outcome, healed.fewest_available),
+            (Outcome::Complete, 2)
+        );
         assert_eq!(healed.ongoing, []);
     }
 
-    let short = web(3).app(PROBE).script(&format!("sim unready {FIRST_POD}"));
+    let short = web(3)
+        .app(PROBE)
+        .script(&format!("sim unready {FIRST_POD}"));
     assert_eq!(short.summary().outcome, Outcome::Degraded);
 
     for fault in ["crash", "flapping"] {
-        let case = web(3).app(PROBE).new_version(&format!("fault: {fault}, afterSeconds: 40"));
+        let case = web(3)
+            .app(PROBE)
+            .new_version(&format!("fault: {fault}, afterSeconds: 40"));
         assert_eq!(case.summary().outcome, Outcome::Degraded, "{fault}");
 
-        let undone = case.script(&format!("{ROLL}\nsleep 100\nkubectl rollout undo deploy/web"));
+        let undone = case.script(&format!(
+            "{ROLL}\nsleep 100\nkubectl rollout undo deploy/web"
+        ));
         assert_eq!(undone.summary().outcome, Outcome::Complete, "{fault}");
         assert_eq!(outcomes(&undone.summary()), ["degraded", "complete"]);
     }
@@ -168,7 +211,9 @@ fn only_a_lasting_loss_is_degraded() {
 
 #[test]
 fn an_outage_at_the_end_goes_on() {
-    let hung = web(3).new_version("fault: hang, afterSeconds: 40").summary();
+    let hung = web(3)
+        .new_version("fault: hang, afterSeconds: 40")
+        .summary();
     assert_eq!(hung.outcome, Outcome::Degraded);
     let json = serde_json::to_value(hung).unwrap();
     assert_eq!(json["ongoing"], json!(["outage", "failures"]));
@@ -201,8 +246,16 @@ fn check_track(story: &Story, seed: u64) {
         let available = own.iter().filter(|pod| pod.is_active() && pod.available);
 
         assert_eq!(sample.pods() as usize, own.len(), "seed {seed}");
-        assert_eq!(sample.all_available() as usize, available.count(), "seed {seed}");
-        assert_eq!(plot.total_at(step.at), f64::from(sample.pods()), "seed {seed}");
+        assert_eq!(
+            sample.all_available() as usize,
+            available.count(),
+            "seed {seed}"
+        );
+        assert_eq!(
+            plot.total_at(step.at),
+            f64::from(sample.pods()),
+            "seed {seed}"
+        );
     }
 }
 
@@ -216,13 +269,32 @@ fn check_summary(story: &Story, seed: u64) {
     let worst = share(summary.fewest_available, summary.replicas);
 
     assert!(summary.fewest_available <= summary.replicas, "seed {seed}");
-    assert!(samples.iter().all(|one| share(one.all_available(), one.owed) >= worst), "seed {seed}");
-    assert!(samples.iter().any(|one| one.all_available().min(summary.replicas) == summary.fewest_available), "seed {seed}");
-    assert!(samples.iter().any(|one| one.pods() == summary.most_pods), "seed {seed}");
+    assert!(
+        samples
+            .iter()
+            .all(|one| share(one.all_available(), one.owed) >= worst),
+        "seed {seed}"
+    );
+    assert!(
+        samples
+            .iter()
+            .any(|one| one.all_available().min(summary.replicas) == summary.fewest_available),
+        "seed {seed}"
+    );
+    assert!(
+        samples.iter().any(|one| one.pods() == summary.most_pods),
+        "seed {seed}"
+    );
     for rollout in &summary.rollouts {
-        assert!(share(rollout.fewest_available, rollout.replicas) >= worst, "seed {seed}");
+        assert!(
+            share(rollout.fewest_available, rollout.replicas) >= worst,
+            "seed {seed}"
+        );
         assert!(rollout.most_pods <= summary.most_pods, "seed {seed}");
-        assert!(rollout.failed_requests <= summary.failed_requests, "seed {seed}");
+        assert!(
+            rollout.failed_requests <= summary.failed_requests,
+            "seed {seed}"
+        );
     }
 
     let last = samples.last().unwrap();

@@ -34,7 +34,8 @@ pub struct Track {
     pub first_write: Option<Millis>,
     /// When the last change completed, unless another began after that.
     pub completed: Option<Millis>,
-    /// When the pods that it ends with began to fail again and again, if they do.
+    /// When the pods that it ends with began to fail again and again, or a lost node took some
+    /// after its last rollout.
     pub degraded: Option<Millis>,
     pub deleted: Option<Millis>,
     /// When its pods were created or deleted.
@@ -59,7 +60,10 @@ impl Sample {
     }
 
     pub(super) fn sum(at: Millis, parts: impl Iterator<Item = Self>) -> Self {
-        let mut sum = Self { at, ..Self::default() };
+        let mut sum = Self {
+            at,
+            ..Self::default()
+        };
         for part in parts {
             for (total, count) in sum.available.iter_mut().zip(part.available) {
                 *total += count;
@@ -99,6 +103,7 @@ impl Track {
         match change {
             Change::Created | Change::Template => {
                 self.completed = None;
+                self.degraded = None;
                 self.begin_attempt(at);
             }
             Change::Scaled { .. } => {
@@ -116,12 +121,17 @@ impl Track {
             .open_attempt()
             .is_some_and(|open| open.start == start || open.revision.is_none());
         if !joins {
-            self.attempts.push(Attempt { start, ..Attempt::default() });
+            self.attempts.push(Attempt {
+                start,
+                ..Attempt::default()
+            });
         }
     }
 
     fn open_attempt(&mut self) -> Option<&mut Attempt> {
-        self.attempts.last_mut().filter(|last| last.completed.is_none())
+        self.attempts
+            .last_mut()
+            .filter(|last| last.completed.is_none())
     }
 
     fn note_completion(&mut self, at: Millis) {
@@ -134,10 +144,16 @@ impl Track {
         }
     }
 
+    /// Unlike a crash, this takes minutes to heal. During a rollout, it is the rollout that waits.
+    fn note_lost_node(&mut self, at: Millis) {
+        if self.open_attempt().is_none() {
+            self.degraded.get_or_insert(at);
+        }
+    }
+
     fn note_move(&mut self, at: Millis) {
         if self.moves.last() != Some(&at) {
             self.moves.push(at);
         }
     }
 }
-

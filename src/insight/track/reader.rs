@@ -17,8 +17,9 @@ pub fn read(run: &Run, colours: &[u8]) -> Vec<Track> {
         totals: vec![Totals::default(); cluster.sets.len()],
         looks: vec![Look::default(); cluster.pods.len()],
         losses: vec![Losses::default(); cluster.pods.len()],
- commands: 0,
- changed: Vec::new(), };
+        commands: 0,
+        changed: Vec::new(),
+    };
 
     let (setup, script) = run.journal.split_at(run.first_entry);
     for entry in setup {
@@ -31,7 +32,7 @@ pub fn read(run: &Run, colours: &[u8]) -> Vec<Track> {
     for instant in script.chunk_by(|earlier, later| earlier.at == later.at) {
         for entry in instant {
             reader.note_times(entry);
- reader.count(&entry.fact);
+            reader.count(&entry.fact);
         }
         reader.sample_changed(instant[0].at);
     }
@@ -139,13 +140,20 @@ impl Reader<'_> {
             Fact::Completed { workload, .. } => {
                 self.tracks[workload.index()].note_completion(entry.at)
             }
-            Fact::Revised { workload, revision, was, .. } => {
+            Fact::Revised {
+                workload,
+                revision,
+                was,
+                ..
+            } => {
                 if let Some(open) = self.tracks[workload.index()].open_attempt() {
                     open.revision = Some(revision);
                     open.restores = was;
                 }
             }
-            Fact::Autoscaled { workload, .. } => self.tracks[workload.index()].autoscaled.push(entry.at),
+            Fact::Autoscaled { workload, .. } => {
+                self.tracks[workload.index()].autoscaled.push(entry.at)
+            }
             Fact::Command { .. } => self.commands += 1,
             Fact::Look { pod, look } => {
                 let stays = look.standing == Standing::NotAvailable;
@@ -153,9 +161,17 @@ impl Reader<'_> {
                     self.note_loss(pod, entry.at);
                 }
             }
-            Fact::Pod { pod, event: PodEvent::Created { .. } | PodEvent::Deleted { .. } } => {
-                if let Some(workload) = self.looks[pod.index()].workload {
-                    self.tracks[workload.index()].note_move(entry.at);
+            Fact::Pod { pod, ref event } => {
+                let Some(workload) = self.looks[pod.index()].workload else {
+                    return;
+                };
+                let track = &mut self.tracks[workload.index()];
+                match event {
+                    PodEvent::Created { .. } | PodEvent::Deleted { .. } => {
+                        track.note_move(entry.at)
+                    }
+                    PodEvent::NodeUnready => track.note_lost_node(entry.at),
+                    _ => {}
                 }
             }
             _ => {}
@@ -167,7 +183,11 @@ impl Reader<'_> {
         let fault = self.cluster[pod].main().behaviour.fault;
         let losses = &mut self.losses[pod.index()];
         let is_repeated = losses.commands_before.replace(self.commands) == Some(self.commands);
-        let recurs = is_repeated || matches!(fault, Fault::Crash | Fault::OutOfMemory | Fault::Flapping | Fault::Hang);
+        let recurs = is_repeated
+            || matches!(
+                fault,
+                Fault::Crash | Fault::OutOfMemory | Fault::Flapping | Fault::Hang
+            );
 
         if recurs && let Some(workload) = self.looks[pod.index()].workload {
             losses.first_relapse.get_or_insert(at);

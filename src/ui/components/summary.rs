@@ -3,9 +3,9 @@
 use super::inputs::number_field;
 use super::text::{mood_class, prose};
 use crate::insight::{Ongoing, Outcome, Rollout, Summary};
-use crate::view::screen::Mood;
 use crate::model::text::grouped;
 use crate::model::time::spoken;
+use crate::view::screen::Mood;
 use crate::view::screen::summary::{self, Ending, Figures};
 use crate::view::state::{Action, Entry};
 use crate::words::verdict;
@@ -20,7 +20,11 @@ fn tag(word: &'static str, meaning: &'static str, mood: Mood) -> Html {
 }
 
 pub fn outcome_tag(outcome: Outcome) -> Html {
-    tag(outcome.word(), verdict::meaning(outcome), summary::mood(outcome))
+    tag(
+        outcome.word(),
+        verdict::meaning(outcome),
+        summary::mood(outcome),
+    )
 }
 
 pub fn summary_tag(summary: &Summary) -> Html {
@@ -72,7 +76,11 @@ pub fn SummaryCard(props: &SummaryCardProps) -> Html {
     let outcome = match &props.ending {
         Ending::NoWorkload | Ending::Withheld => Html::default(),
         Ending::NoVerdict(_) => outcome_tag(Outcome::Unknown),
-        Ending::Known(known) => tag(known.outcome.word(), verdict::meaning(known.outcome), known.mood()),
+        Ending::Known(known) => tag(
+            known.outcome.word(),
+            verdict::meaning(known.outcome),
+            known.mood(),
+        ),
     };
     html! {
         <section class="card summary" aria-label="How this rollout ends">

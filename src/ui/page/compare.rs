@@ -10,7 +10,9 @@ use crate::ui::components::chart::{Chart, legend};
 use crate::ui::components::inputs::{Field, button, position_of};
 use crate::ui::components::sends;
 use crate::ui::components::stage::Stage;
-use crate::ui::components::summary::{duration, failed_requests, fewest_available, outcome_tag, summary_tag};
+use crate::ui::components::summary::{
+    duration, failed_requests, fewest_available, outcome_tag, summary_tag,
+};
 use crate::ui::components::text::{column_heads, prose};
 use crate::ui::components::transport::play_button;
 use crate::ui::parts::Parts;

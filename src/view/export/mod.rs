@@ -65,7 +65,12 @@ fn heading(story: &Story) -> String {
 fn caveat(story: &Story, top: i32) -> Option<Shape> {
     let text = verdict::none(&story.analysis.no_verdict()?).replace('`', "");
     let baseline = top + CAVEAT_HEIGHT / 3;
-    Some(Shape::label("bad", MARGIN, baseline, &clipped(&text, LONGEST_CAVEAT)))
+    Some(Shape::label(
+        "",
+        MARGIN,
+        baseline,
+        &clipped(&text, LONGEST_CAVEAT),
+    ))
 }
 
 /// A whole file, with the shapes on a sheet of paper.

@@ -85,10 +85,17 @@ pub fn ending(state: &Playground) -> Ending {
         0 | 1 => &[],
         _ => derived.summaries(),
     };
-    let position = story.stage.iter().position(|id| Some(*id) == story.workload);
+    let position = story
+        .stage
+        .iter()
+        .position(|id| Some(*id) == story.workload);
     let own = position.and_then(|at| parts.get(at)).unwrap_or(whole);
     Ending::Known(Box::new(Figures {
-        outcome: if session.stale { Outcome::Invalid } else { whole.outcome },
+        outcome: if session.stale {
+            Outcome::Invalid
+        } else {
+            whole.outcome
+        },
         is_stale: session.stale,
         whole: whole.clone(),
         parts: parts.to_vec(),

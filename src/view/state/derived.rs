@@ -15,7 +15,7 @@ pub struct Derived {
     /// Each beat's text, by its step.
     beats: OnceCell<Vec<(usize, String)>>,
     summary: OnceCell<Option<Summary>>,
- summaries: OnceCell<Vec<Summary>>,
+    summaries: OnceCell<Vec<Summary>>,
     findings: OnceCell<Vec<Finding>>,
     pod_plot: OnceCell<Rc<Plot>>,
     request_plot: OnceCell<Rc<Plot>>,
@@ -34,7 +34,7 @@ impl Derived {
             lesson: OnceCell::new(),
             beats: OnceCell::new(),
             summary: OnceCell::new(),
- summaries: OnceCell::new(),
+            summaries: OnceCell::new(),
             findings: OnceCell::new(),
             pod_plot: OnceCell::new(),
             request_plot: OnceCell::new(),
