@@ -6,6 +6,9 @@ use similar::algorithms::{Capture, Replace, myers};
 /// Longer texts are compared line against line, without looking for insertions, to keep typing quick.
 const MOST_LINES_ALIGNED: usize = 3000;
 
+/// How many unchanged lines a patch shows on each side of a change.
+const CONTEXT: usize = 3;
+
 /// One line of each side, by index. A side is `None` where the other adds a line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Row {
@@ -53,29 +56,48 @@ fn aligned(old: &[&str], new: &[&str]) -> Vec<Row> {
     rows
 }
 
-/// A unified diff with the whole text as its context.
+/// A unified diff, as `patch` and `git apply` take it.
 pub fn unified(name: &str, old: &str, new: &str) -> String {
     let old_lines: Vec<&str> = old.lines().collect();
     let new_lines: Vec<&str> = new.lines().collect();
-    let mut patch = format!(
-        "--- a/{name}\n+++ b/{name}\n@@ -1,{} +1,{} @@\n",
-        old_lines.len(),
-        new_lines.len()
+    let rows = rows(old, new);
+    let is_shown = |index: usize| {
+        let near = &rows[index.saturating_sub(CONTEXT)..rows.len().min(index + CONTEXT + 1)];
+        near.iter().any(|row| row.changed)
+    };
+
+    let mut patch = format!("--- a/{name}\n+++ b/{name}\n");
+    let indexes: Vec<usize> = (0..rows.len()).filter(|index| is_shown(*index)).collect();
+    for run in indexes.chunk_by(|one, next| one + 1 == *next) {
+        patch += &hunk(&rows[run[0]..][..run.len()], &old_lines, &new_lines);
+    }
+    patch
+}
+
+fn hunk(rows: &[Row], old_lines: &[&str], new_lines: &[&str]) -> String {
+    let range = |side: fn(&Row) -> Option<usize>| {
+        let start = rows.iter().find_map(side).map_or(0, |index| index + 1);
+        format!("{start},{}", rows.iter().filter_map(side).count())
+    };
+    let mut text = format!(
+        "@@ -{} +{} @@\n",
+        range(|row| row.old),
+        range(|row| row.new)
     );
 
-    for block in rows(old, new).chunk_by(|one, next| one.changed == next.changed) {
+    for block in rows.chunk_by(|one, next| one.changed == next.changed) {
         let is_changed = block[0].changed;
         let sign = if is_changed { "-" } else { " " };
         for index in block.iter().filter_map(|row| row.old) {
-            patch.extend([sign, old_lines[index], "\n"]);
+            text.extend([sign, old_lines[index], "\n"]);
         }
         if is_changed {
             for index in block.iter().filter_map(|row| row.new) {
-                patch.extend(["+", new_lines[index], "\n"]);
+                text.extend(["+", new_lines[index], "\n"]);
             }
         }
     }
-    patch
+    text
 }
 
 #[cfg(test)]

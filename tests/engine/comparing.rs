@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use rollout::api::Amount;
-use rollout::insight::sweep::{self, Axes, Limits, Sweep, Void};
+use rollout::insight::sweep::{Axes, Limits, Sweep, Void};
 use rollout::insight::variants;
 use rollout::model::SECOND;
 use rollout::scenario::Knob;
@@ -59,8 +59,8 @@ fn the_map_finds_the_fastest_settings_within_the_limits() {
         "maxSurge 2, maxUnavailable 0, preStop 2, minReadySeconds 18"
     );
 
-    let after = map.scenario(best.values).unwrap();
-    let patch = sweep::patch_command(&case().scenario(), &after, &map.focus);
+    let steps = map.advice(best).unwrap();
+    let patch = steps[0].command().unwrap();
     let patched = case().script(&format!("{patch}\nkubectl get deploy web -o yaml"));
     assert_has(
         &patched.output(),

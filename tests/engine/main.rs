@@ -1,5 +1,6 @@
 //! The engine's tests, through the same interfaces that the page and the command line use.
 
+mod advice;
 mod catalogue;
 mod challenges;
 mod command_line;

@@ -4,13 +4,12 @@ use crate::error::FlagError;
 use crate::output::json_line;
 use crate::{Error, Exit, Input, Output};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rollout::insight::sweep::{self, Axes, Cell, Figure, Limits, Sweep};
+use rollout::insight::sweep::{self, Axes, Cell, Figure, Limits, Sweep, Void};
 use rollout::kubectl::print::tabs;
-use rollout::scenario::{Knob, Scenario};
+use rollout::scenario::Knob;
+use rollout::view::diff;
 use rollout::words::findings::sweep as words;
 use serde_json::json;
-
-const LEGEND: &str = "! breaks a limit, × is refused, ∞ never completes.";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -51,18 +50,43 @@ pub fn sweep(input: &Input, options: &Options, limits: Limits) -> Result<Output,
     while map.advance() {}
 
     let text = if options.json {
+        // Standard output holds nothing but cells.
+        if let Err(reason) = map.best() {
+            eprintln!("rollout: {}", words::no_best(&map, &reason));
+        }
         cells_as_json(&map)
     } else {
         let caption = words::caption(options.show, axes);
+        let legend = legend(&map);
         let grid = grid(&map, options.show);
-        let answer = answer(&map, scenario)?;
-        format!("{caption} {LEGEND}\n\n{grid}\n{answer}\n")
+        let floor = floor(&map);
+        let answer = answer(&map)?;
+        format!("{caption} {legend}\n\n{grid}\n{floor}{answer}")
     };
     let exit = match map.best() {
         Ok(_) => Exit::Success,
         Err(_) => Exit::Failure,
     };
     Ok(Output { text, exit })
+}
+
+fn legend(map: &Sweep) -> &'static str {
+    if map
+        .cells
+        .iter()
+        .any(|cell| cell.void() == Some(Void::NoVerdict))
+    {
+        "! breaks a limit, × is refused, ∞ never completes, ? has no verdict."
+    } else {
+        "! breaks a limit, × is refused, ∞ never completes."
+    }
+}
+
+/// Nothing for a map with no figures to hold to it.
+fn floor(map: &Sweep) -> String {
+    let has_figures = map.cells.iter().any(|cell| cell.void().is_none());
+    let floor = map.floor.filter(|_| has_figures);
+    floor.map_or_else(String::new, |floor| words::floor(floor) + "\n")
 }
 
 fn cells_as_json(map: &Sweep) -> String {
@@ -76,6 +100,9 @@ fn cells_as_json(map: &Sweep) -> String {
             map.axes.down.name(): cell.values.down,
         });
         line["brokenLimits"] = cell.broken.iter().map(words::breach).collect();
+        if let Some(failed) = &cell.failed_line {
+            line["failedLine"] = json!(failed.to_string());
+        }
         line["best"] = json!(best == Some(cell));
         text += &json_line(&line);
     }
@@ -106,15 +133,23 @@ fn cell_text(cell: &Cell, figure: Figure) -> String {
     }
 }
 
-/// The best cell and the command that would bring it in, or why there is none.
-fn answer(map: &Sweep, before: &Scenario) -> Result<String, Error> {
+/// The best cell and the steps that bring it in, or why there is none.
+fn answer(map: &Sweep) -> Result<String, Error> {
     let cell = match map.best() {
         Ok(cell) => cell,
-        Err(reason) => return Ok(reason.to_string()),
+        Err(reason) => return Ok(words::no_best(map, &reason) + "\n"),
     };
 
     let settings = words::describe(map, cell);
-    let seconds = Figure::Seconds.of(&cell.summary);
-    let patch = sweep::patch_command(before, &map.scenario(cell.values)?, &map.focus);
-    Ok(format!("Fastest: {settings}, in {seconds} s.\n{patch}"))
+    let mut text = format!("Fastest: {settings}, in {}\n", words::outcome(cell));
+    for (index, step) in map.advice(cell)?.iter().enumerate() {
+        text += &format!("\n{}. {}\n", index + 1, words::step(step));
+        if let Some(change) = step.change() {
+            text += &diff::unified(&change.file, &change.old, &change.new);
+        }
+        if let Some(command) = step.command() {
+            text.extend([command, "\n"]);
+        }
+    }
+    Ok(text)
 }

@@ -20,8 +20,13 @@ pub fn default_axes(scenario: &Scenario, focus: &Focus) -> Axes {
             across: Knob::MaxSurge,
             down: Knob::MaxUnavailable,
         },
+        // One that surges keeps every pod available, which no value of maxUnavailable can match.
         Pacing::SurgeOrUnavailable => Axes {
-            across: Knob::MaxUnavailable,
+            across: if surges(scenario, focus) {
+                Knob::MaxSurge
+            } else {
+                Knob::MaxUnavailable
+            },
             down: Knob::MinReadySeconds,
         },
         Pacing::Partition | Pacing::None => Axes {
@@ -33,6 +38,11 @@ pub fn default_axes(scenario: &Scenario, focus: &Focus) -> Axes {
             },
         },
     }
+}
+
+fn surges(scenario: &Scenario, focus: &Focus) -> bool {
+    let surge = Knob::MaxSurge.current(scenario, focus);
+    surge.is_some_and(|surge| surge.number() > 0)
 }
 
 /// The values to try, from the least up to the largest that makes sense.

@@ -28,6 +28,19 @@ pub enum Breach {
 }
 
 impl Breach {
+    /// By how many pods or requests. 0 for the limits that have no such measure.
+    pub(super) fn margin(&self) -> u64 {
+        match *self {
+            Self::Availability {
+                available,
+                required,
+            } => (required - available).into(),
+            Self::ExtraPods { extra, allowed } => (extra - allowed).into(),
+            Self::FailedRequests { failed, allowed } => failed - allowed,
+            Self::Time { .. } | Self::CrashGetsThrough { .. } => 0,
+        }
+    }
+
     pub(super) fn is_of_same_limit(&self, other: &Self) -> bool {
         std::mem::discriminant(self) == std::mem::discriminant(other)
     }

@@ -1,35 +1,40 @@
 //! A map of outcomes over two settings, and the fastest cell that meets an operator's limits.
 
+mod advice;
 mod axes;
+mod baseline;
+mod best;
 mod figure;
 mod limits;
 mod patch;
 
+pub use advice::{FileChange, Step};
 pub use axes::{Axes, MOST_VALUES, default_axes};
+pub use baseline::Floor;
+pub use best::{Cause, Nearest, NoBest};
 pub use figure::Figure;
 pub use limits::{Breach, Limits};
-pub use patch::patch_command;
 
-use super::{Analysis, Outcome, Summary};
+use super::{Analysis, FailedLine, NoVerdict, Outcome, Summary};
 use crate::api::Json;
-use crate::kubectl::Toolbox;
 use crate::model::SECOND;
-use crate::scenario::{APP, Edit, EditError, Focus, Knob, Scenario, Setting, catalogue};
-use std::cmp::Reverse;
+use crate::scenario::{APP, Edit, EditError, Focus, Knob, Scenario, Setting};
+use baseline::Baseline;
+use serde_json::Value;
 
 /// `minReadySeconds` must stay below the default progress deadline of 600 s.
 const MOST_MIN_READY_SECONDS: u32 = 599;
 
 /// A map that is worked out one cell at a time, so that a page can draw it as it fills.
 pub struct Sweep {
-    /// With the prerequisites in it.
-    base: Scenario,
-    toolbox: &'static Toolbox,
+    baseline: Baseline,
     pub focus: Focus,
     pub axes: Axes,
     /// The values of the columns and of the rows.
     pub values: Axes<Vec<u32>>,
     pub limits: Limits,
+    /// `None` if the limits state an availability, or if today's rollout keeps none.
+    pub floor: Option<Floor>,
     /// What the limits call for beyond the two axes. Every cell has these.
     pub prerequisites: Vec<Setting>,
     /// Those worked out so far, row by row.
@@ -41,6 +46,8 @@ pub struct Cell {
     pub values: Axes<u32>,
     pub summary: Summary,
     pub broken: Vec<Breach>,
+    /// The first line of the script that fails with these settings.
+    pub failed_line: Option<FailedLine>,
 }
 
 /// Why a cell has no figure to show.
@@ -48,32 +55,16 @@ pub struct Cell {
 pub enum Void {
     Refused,
     NeverCompletes,
+    /// Its run was cut off, or a line of its script failed.
+    NoVerdict,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SweepError {
     SameSettingTwice,
+    NoVerdict(NoVerdict),
     /// The scenario does not take a setting that the map needs.
     Edit(EditError),
-}
-
-/// Why no cell is the answer.
-#[derive(Clone, Debug, PartialEq)]
-pub enum NoBest {
-    /// The rollout is paused, partitioned or OnDelete.
-    WaitsForPerson,
-    NoneCompletes,
-    /// Every cell that completes breaks the limit that the nearest does.
-    LimitOutOfReach(Nearest),
-    /// Some cell meets that limit, and none meets all of them.
-    LimitsConflict(Nearest),
-}
-
-/// The cell that breaks the fewest limits, and the first of those.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Nearest {
-    pub settings: Vec<Setting>,
-    pub breach: Breach,
 }
 
 impl From<EditError> for SweepError {
@@ -86,11 +77,17 @@ impl Cell {
     pub fn void(&self) -> Option<Void> {
         match self.summary.outcome {
             Outcome::Invalid => Some(Void::Refused),
-            Outcome::Stuck | Outcome::Manual | Outcome::Deleted | Outcome::Unknown => {
-                Some(Void::NeverCompletes)
+            Outcome::Stuck | Outcome::Manual | Outcome::Deleted => Some(Void::NeverCompletes),
+            Outcome::Unknown => Some(Void::NoVerdict),
+            Outcome::Complete | Outcome::Degraded => {
+                self.failed_line.as_ref().map(|_| Void::NoVerdict)
             }
-            Outcome::Complete | Outcome::Degraded => None,
         }
+    }
+
+    /// Whether it may be recommended, limits aside.
+    fn is_sound(&self) -> bool {
+        self.summary.outcome == Outcome::Complete && self.failed_line.is_none()
     }
 }
 
@@ -106,16 +103,23 @@ impl Sweep {
             return Err(SweepError::SameSettingTwice);
         }
 
-        // A setting that the manifest can't take is one error, not a map full of refusals.
-        let base = (*analysis.run.scenario).clone();
-        let sample = [axes.across, axes.down].map(|knob| Edit::Set(knob.with_number(1)));
-        base.with_edits(focus, &sample)?;
+        if let Some(reason) = analysis.no_verdict() {
+            return Err(SweepError::NoVerdict(reason));
+        }
 
+        // A setting that the manifest can't take is one error, not a map full of refusals.
+        let baseline = Baseline::new(analysis, focus);
+        let sample = [axes.across, axes.down].map(|knob| Edit::Set(knob.with_number(1)));
+        baseline.scenario.with_edits(focus, &sample)?;
+
+        let floor = match limits.least_available {
+            Some(_) => None,
+            None => baseline.floor(analysis),
+        };
         let workload = analysis.find(focus);
         let replicas = workload.map_or(1, |workload| analysis.run.cluster()[workload].replicas);
         let mut sweep = Self {
-            base,
-            toolbox: analysis.run.last.toolbox,
+            baseline,
             focus: focus.clone(),
             axes,
             values: Axes {
@@ -123,6 +127,7 @@ impl Sweep {
                 down: axes::values(axes.down, replicas),
             },
             limits,
+            floor,
             prerequisites: Vec::new(),
             cells: Vec::new(),
         };
@@ -157,94 +162,86 @@ impl Sweep {
         true
     }
 
-    /// The scenario of the cell with these values.
+    /// The scenario of the cell with these values: that of a person who has followed its advice.
     pub fn scenario(&self, values: Axes<u32>) -> Result<Scenario, SweepError> {
         Ok(self.with(&self.axis_settings(values))?)
     }
 
     /// All that a cell sets: its two values, then the prerequisites.
     pub fn settings(&self, cell: &Cell) -> Vec<Setting> {
-        let mut settings = self.axis_settings(cell.values);
-        settings.extend(&self.prerequisites);
-        settings
+        self.and_prerequisites(&self.axis_settings(cell.values))
     }
 
-    /// The fastest cell that meets every limit; of equals, the gentlest.
-    pub fn best(&self) -> Result<&Cell, NoBest> {
-        let cells_that_end = |outcome| {
-            self.cells
-                .iter()
-                .filter(move |cell| cell.summary.outcome == outcome)
-        };
-        let rank = |cell: &&Cell| {
-            let summary = &cell.summary;
-            (
-                cell.broken.len(),
-                summary.duration,
-                Reverse(summary.fewest_available),
-                summary.most_pods,
-            )
-        };
-
-        let Some(cell) = cells_that_end(Outcome::Complete).min_by_key(rank) else {
-            return match cells_that_end(Outcome::Manual).next() {
-                Some(_) => Err(NoBest::WaitsForPerson),
-                None => Err(NoBest::NoneCompletes),
-            };
-        };
-        let Some(&breach) = cell.broken.first() else {
-            return Ok(cell);
-        };
-
-        let nearest = Nearest {
-            settings: self.settings(cell),
-            breach,
-        };
-        let breaks_it_too =
-            |other: &Cell| other.broken.iter().any(|own| own.is_of_same_limit(&breach));
-        if cells_that_end(Outcome::Complete).all(breaks_it_too) {
-            Err(NoBest::LimitOutOfReach(nearest))
-        } else {
-            Err(NoBest::LimitsConflict(nearest))
-        }
+    /// How to get a cell's figures. It may take a run.
+    pub fn advice(&self, cell: &Cell) -> Result<Vec<Step>, SweepError> {
+        Ok(self.baseline.advice(&self.settings(cell))?)
     }
 
     fn work_out(&self, values: Axes<u32>) -> Cell {
-        let Ok(scenario) = self.scenario(values) else {
-            return Cell {
-                values,
-                summary: Summary::default(),
-                broken: Vec::new(),
-            };
+        let mut cell = Cell {
+            values,
+            summary: Summary::default(),
+            broken: Vec::new(),
+            failed_line: None,
         };
-        let analysis = Analysis::new(scenario, self.toolbox);
-        let workload = analysis.find(&self.focus);
-        let summary = workload
-            .map(|workload| analysis.summary(workload))
-            .unwrap_or_default();
+        let Ok(scenario) = self.scenario(values) else {
+            return cell;
+        };
+
+        let analysis = Analysis::new(scenario, self.baseline.toolbox);
+        if let Some(workload) = analysis.find(&self.focus) {
+            cell.summary = analysis.summary(workload);
+        }
+        // Setup worked until it had these settings.
+        if let Some(NoVerdict::SetupFailed(_)) = analysis.no_verdict() {
+            cell.summary.outcome = Outcome::Invalid;
+        }
+        cell.failed_line = analysis.failed_lines().into_iter().next();
+
+        cell.broken.extend(self.broken_floor(&cell));
+        cell.broken.extend(self.limits.broken_by(&cell.summary));
 
         // Only a cell that could still be the answer is worth a second run.
-        let mut broken = self.limits.broken_by(&summary);
-        if broken.is_empty() && summary.outcome == Outcome::Complete {
-            broken.extend(self.broken_by_crash(&analysis.run.scenario));
+        if cell.broken.is_empty() && cell.is_sound() {
+            cell.broken
+                .extend(self.broken_by_crash(&analysis.run.scenario));
         }
-        Cell {
-            values,
-            summary,
-            broken,
-        }
+        cell
+    }
+
+    fn broken_floor(&self, cell: &Cell) -> Option<Breach> {
+        let floor = self.floor.filter(|_| cell.void().is_none())?;
+        let available = cell.summary.fewest_available;
+        let required = floor.required(cell.summary.replicas);
+        (available < required).then_some(Breach::Availability {
+            available,
+            required,
+        })
     }
 
     /// A sleep that outlasts the route delay, without which every cell would lose requests.
+    /// The running pods need it too, as they are the ones that stop.
     fn needed_pre_stop(&self) -> Option<Setting> {
         self.limits.most_failed_requests?;
 
-        let route_delay = self.base.traffic.delay();
-        let has_hook = self.focus.doc(&self.base).at(APP).has("lifecycle.preStop");
-        if route_delay == 0 || has_hook || self.varies(Knob::PreStop) {
+        let route_delay = self.baseline.scenario.traffic.delay();
+        let sleep = |doc: &Value| doc.at(APP).number("lifecycle.preStop.sleep.seconds");
+        let has_other_hook = |doc: &Value| {
+            doc.at(APP).has("lifecycle.preStop") && !doc.at(APP).has("lifecycle.preStop.sleep")
+        };
+        let is_covered =
+            |doc: &Value| has_other_hook(doc) || u64::from(sleep(doc)) * SECOND >= route_delay;
+
+        let next = self.focus.doc(&self.baseline.scenario);
+        if has_other_hook(next) || self.varies(Knob::PreStop) {
             return None;
         }
-        Some(Setting::PreStopSeconds((route_delay / SECOND + 1) as u32))
+        if !is_covered(next) {
+            return Some(Setting::PreStopSeconds((route_delay / SECOND + 1) as u32));
+        }
+
+        let live = self.baseline.live.as_ref()?;
+        (!is_covered(live)).then(|| Setting::PreStopSeconds(sleep(next)))
     }
 
     /// The shortest `minReadySeconds` that catches the crash in the limits, found by bisection.
@@ -265,7 +262,7 @@ impl Sweep {
     }
 
     fn require(&mut self, setting: Setting) -> Result<(), EditError> {
-        self.base = self.with(&[setting])?;
+        self.with(&[setting])?;
         self.prerequisites.push(setting);
         Ok(())
     }
@@ -282,12 +279,15 @@ impl Sweep {
     }
 
     fn with(&self, settings: &[Setting]) -> Result<Scenario, EditError> {
-        let edits = catalogue::policy(self.focus.kind, settings);
-        self.base.with_edits(&self.focus, &edits)
+        self.baseline.following(&self.and_prerequisites(settings))
+    }
+
+    fn and_prerequisites(&self, settings: &[Setting]) -> Vec<Setting> {
+        [settings, &self.prerequisites].concat()
     }
 
     fn broken_by_crash(&self, scenario: &Scenario) -> Option<Breach> {
         self.limits
-            .broken_by_crash(scenario, &self.focus, self.toolbox)
+            .broken_by_crash(scenario, &self.focus, self.baseline.toolbox)
     }
 }

@@ -5,19 +5,24 @@ use crate::scenario::Knob;
 use crate::ui::components::inputs::{Choice, Field, Select, button};
 use crate::ui::components::sends;
 use crate::ui::parts::Parts;
-use crate::view::page::search::{Answer, Best, Form, Map, MapCell};
+use crate::view::page::search::{Answer, Best, Form, Instruction, Map, MapCell};
 use crate::view::page::{PageAction, SearchAction};
 use crate::view::work::Limit;
 use crate::words::findings::sweep;
 use yew::prelude::*;
 
+const STEPS_ARE_FOR_A_CLUSTER: &str = "That takes every step for you here, where a command in the terminal \
+    would come after the release has begun. On your own cluster:";
+
 pub fn find(parts: Parts, form: Form, on_action: &Callback<PageAction>) -> Html {
     let limit = |limit: Limit| {
         let on_enter = on_action.reform(move |text| SearchAction::Limit(limit, text).into());
+        let has_floor = limit == Limit::Available && form.floor.is_some();
+        let placeholder = if has_floor { "as today" } else { "any" };
         html! {
             <label class="limit">
                 <span>{ limit.label() }</span>
-                <Field label={limit.label()} value={form.settings.text(limit)} placeholder="any" {on_enter} />
+                <Field label={limit.label()} value={form.settings.text(limit)} {placeholder} {on_enter} />
                 <small>{ limit.unit() }</small>
             </label>
         }
@@ -33,6 +38,9 @@ pub fn find(parts: Parts, form: Form, on_action: &Callback<PageAction>) -> Html 
                 <section class="card stack" aria-label="Your limits">
                     <h2>{ "Your limits" }</h2>
                     { for Limit::ALL.map(limit) }
+                    if let Some(floor) = &form.floor {
+                        <p class="faint">{ floor }</p>
+                    }
                 </section>
                 <section class="card stack answer" aria-label="The answer" aria-live="polite">
                     <h2>{ "The fastest settings" }</h2>
@@ -93,16 +101,33 @@ fn best(best: &Best, on_action: &Callback<PageAction>) -> Html {
         <div class="stack">
             <p class="headline">{ &best.settings }</p>
             <p>{ &best.figures }</p>
-            if best.adds_hook {
-                <p class="faint">{ "The preStop hook helps from the rollout after the one that adds it." }</p>
-            }
-            <pre class="commands">{ &best.patch }</pre>
             <div class="row wrap">
                 { button("primary small", "Open on the stage", sends(on_action, SearchAction::Open(best.cell))) }
-                { button("small", "Copy the diff", sends(on_action, PageAction::Copy(best.diff.clone()))) }
-                { button("small", "Copy kubectl patch", sends(on_action, PageAction::Copy(best.patch.clone()))) }
             </div>
+            if !best.steps.is_empty() {
+                <p class="faint">{ STEPS_ARE_FOR_A_CLUSTER }</p>
+                <ol class="advice">{ for best.steps.iter().map(|step| instruction(step, on_action)) }</ol>
+            }
         </div>
+    }
+}
+
+fn instruction(step: &Instruction, on_action: &Callback<PageAction>) -> Html {
+    let copyable = |label: &'static str, text: &String| {
+        html! {
+            <>
+                <pre class="commands">{ text }</pre>
+                { button("small", label, sends(on_action, PageAction::Copy(text.clone()))) }
+            </>
+        }
+    };
+
+    html! {
+        <li>
+            <p>{ &step.sentence }</p>
+            { for step.diff.iter().map(|diff| copyable("Copy the diff", diff)) }
+            { for step.patch.iter().map(|patch| copyable("Copy kubectl patch", patch)) }
+        </li>
     }
 }
 
@@ -134,7 +159,7 @@ fn HeatMap(HeatMapProps { map, on_action }: &HeatMapProps) -> Html {
         )
     };
     let caption = format!(
-        "{}. Darker is worse; struck-out cells break a limit; × is refused; ∞ never completes. A click opens a cell.",
+        "{} Darker is worse; struck-out cells break a limit; × is refused; ∞ never completes; ? has no verdict. A click opens a cell.",
         map.subject
     );
 

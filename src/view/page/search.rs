@@ -2,7 +2,7 @@
 
 use super::{Page, PageAction, SearchAction};
 use crate::insight::Story;
-use crate::insight::sweep::{self, Axes, Cell, Figure, Sweep, SweepError};
+use crate::insight::sweep::{self, Axes, Cell, Figure, Step, Sweep, SweepError};
 use crate::scenario::Knob;
 use crate::view::screen::Same;
 use crate::view::state::Timer;
@@ -23,6 +23,8 @@ pub struct Search {
     source: Option<Same<Story>>,
     /// `None` if there is no workload.
     sweep: Option<Result<Sweep, SweepError>>,
+    /// Kept from when the map was full, as it takes a run.
+    answer: Option<Answer>,
 }
 
 /// What the Find settings screen shows.
@@ -31,24 +33,34 @@ pub struct Form {
     /// Those that may be an axis.
     pub knobs: Vec<Knob>,
     pub axes: Option<Axes>,
+    /// Says which availability is kept, if no limit does.
+    pub floor: Option<String>,
     pub answer: Answer,
     pub map: Option<Map>,
 }
 
+#[derive(Clone)]
 pub enum Answer {
     Working { done: usize, cells: usize },
     None { reason: String },
     Found(Best),
 }
 
+#[derive(Clone)]
 pub struct Best {
     /// Its place on the map.
     pub cell: usize,
     pub settings: String,
     pub figures: String,
-    pub adds_hook: bool,
-    pub patch: String,
-    pub diff: String,
+    pub steps: Vec<Instruction>,
+}
+
+/// One step of the advice.
+#[derive(Clone)]
+pub struct Instruction {
+    pub sentence: String,
+    pub patch: Option<String>,
+    pub diff: Option<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -108,6 +120,7 @@ impl Search {
         let source = Some(Same(story.clone()));
         if self.source != source {
             self.source = source;
+            self.answer = None;
             let subject = story.focus.as_ref().zip(self.axes(story));
             self.sweep = subject.map(|(focus, axes)| {
                 Sweep::new(&story.analysis, focus, axes, self.settings.limits())
@@ -136,11 +149,10 @@ impl Search {
             Some(Err(error)) => Answer::None {
                 reason: error.to_string(),
             },
-            Some(Ok(sweep)) if is_full(sweep) => answer(sweep, session),
-            Some(Ok(sweep)) => Answer::Working {
+            Some(Ok(sweep)) => self.answer.clone().unwrap_or(Answer::Working {
                 done: sweep.cells.len(),
                 cells: sweep.size(),
-            },
+            }),
         };
         let best = if let Answer::Found(best) = &answer {
             Some(best.cell)
@@ -152,6 +164,7 @@ impl Search {
             settings: self.settings,
             knobs: Knob::ALL.into_iter().filter(has).collect(),
             axes: self.axes(session.story()),
+            floor: self.sweep().and_then(|sweep| sweep.floor).map(words::floor),
             map: self
                 .sweep()
                 .map(|sweep| map(sweep, self.settings.figure, best)),
@@ -181,6 +194,7 @@ impl Page {
         let until = self.host.now() + SLICE_MILLIS;
         if let Some(Ok(sweep)) = &mut self.search.sweep {
             while sweep.advance() && self.host.now() < until {}
+            self.search.answer = is_full(sweep).then(|| answer(sweep));
         }
     }
 
@@ -191,6 +205,8 @@ impl Page {
             .and_then(|sweep| sweep.scenario(sweep.cells.get(index)?.values).ok());
         if let Some(scenario) = scenario {
             self.playground.change(scenario, Gesture::Single);
+            // The map and its advice stay those of what was running before.
+            self.search.source = Some(Same(self.playground.session.story().clone()));
             self.playground.go_to(0);
             self.playground.play();
             self.screen = Screen::Watch;
@@ -202,17 +218,17 @@ fn is_full(sweep: &Sweep) -> bool {
     sweep.cells.len() == sweep.size()
 }
 
-fn answer(sweep: &Sweep, session: &Session) -> Answer {
+fn answer(sweep: &Sweep) -> Answer {
     let best = match sweep.best() {
         Ok(cell) => cell,
         Err(reason) => {
             return Answer::None {
-                reason: reason.to_string(),
+                reason: words::no_best(sweep, &reason),
             };
         }
     };
-    let after = match sweep.scenario(best.values) {
-        Ok(scenario) => scenario,
+    let steps = match sweep.advice(best) {
+        Ok(steps) => steps,
         Err(error) => {
             return Answer::None {
                 reason: error.to_string(),
@@ -220,8 +236,6 @@ fn answer(sweep: &Sweep, session: &Session) -> Answer {
         }
     };
 
-    let before = &session.story().run().scenario;
-    let file = sweep.focus.file().unwrap_or_default();
     Answer::Found(Best {
         cell: sweep
             .cells
@@ -230,13 +244,18 @@ fn answer(sweep: &Sweep, session: &Session) -> Answer {
             .unwrap_or(0),
         settings: words::describe(sweep, best),
         figures: words::outcome(best),
-        adds_hook: sweep
-            .prerequisites
-            .iter()
-            .any(|setting| setting.knob() == Knob::PreStop),
-        patch: sweep::patch_command(before, &after, &sweep.focus),
-        diff: diff::unified(file, before.file(file), after.file(file)),
+        steps: steps.iter().map(instruction).collect(),
     })
+}
+
+fn instruction(step: &Step) -> Instruction {
+    Instruction {
+        sentence: words::step(step),
+        patch: step.command().map(str::to_owned),
+        diff: step
+            .change()
+            .map(|change| diff::unified(&change.file, &change.old, &change.new)),
+    }
 }
 
 fn map(sweep: &Sweep, figure: Figure, best: Option<usize>) -> Map {
