@@ -5,6 +5,7 @@ use super::print::jsonpath;
 use super::shell::filters::FilterError;
 use crate::api::{Kind, Refusal};
 use crate::model::limits;
+use crate::model::text::grouped;
 use crate::yaml;
 use std::fmt::{self, Display};
 use std::rc::Rc;
@@ -78,6 +79,8 @@ pub enum Request {
 pub enum Limit {
     SimulatedTime,
     TextLength,
+    Words,
+    Stored,
 }
 
 impl Error {
@@ -189,11 +192,21 @@ impl Display for Limit {
                     "this sleep passes the limit of {days} days of simulated time"
                 )
             }
-            Self::TextLength => write!(
-                out,
-                "the text is over the limit of {} bytes",
-                limits::TEXT_BYTES
-            ),
+            Self::TextLength => {
+                let bytes = grouped(limits::TEXT_BYTES as u64);
+                write!(out, "the text is over the limit of {bytes} bytes")
+            }
+            Self::Words => {
+                let words = grouped(limits::WORDS as u64);
+                write!(out, "the command is over the limit of {words} words")
+            }
+            Self::Stored => {
+                let bytes = grouped(limits::STORED_BYTES as u64);
+                write!(
+                    out,
+                    "this passes the limit of {bytes} bytes written to variables and files"
+                )
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The objects in the files that `-f` names.
 
 use super::args::Args;
+use super::shell::check_length;
 use super::targets::selector;
 use super::{Call, Error, Outcome, flag};
 use crate::api::manifest::{Item, Manifest, Problem};
@@ -83,7 +84,11 @@ impl Call<'_> {
         let selector = selector(args)?;
         let mut inputs = Vec::new();
 
-        for file in self.files(args)? {
+        let files = self.files(args)?;
+        let sizes = files.iter().map(|file| file.manifest.text.len());
+        check_length(sizes.fold(0, usize::saturating_add))?;
+
+        for file in files {
             let parts = file.manifest.parts();
             if parts.is_empty() {
                 self.out

@@ -21,7 +21,7 @@ pub use watch::{Poll, Watch};
 
 use crate::api::manifest::{Manifest, Problem};
 use crate::cluster::Cluster;
-use crate::model::{Entry, Intent};
+use crate::model::{Entry, Intent, limits};
 use error::{Error, Outcome};
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -32,6 +32,8 @@ use std::rc::Rc;
 pub struct Env {
     pub files: BTreeMap<String, Rc<Manifest>>,
     pub variables: BTreeMap<String, String>,
+    /// All that has been written to files and variables, whether or not it is still there.
+    pub stored_bytes: usize,
     /// From `kubectl config set-context --current --namespace`.
     pub namespace: Option<String>,
     /// `$?`.
@@ -102,14 +104,21 @@ impl Output {
         }
     }
 
+    pub fn printed_bytes(&self) -> usize {
+        self.stdout.len() + self.stderr.len()
+    }
+
     fn has_failed(&self) -> bool {
         self.exit != 0
     }
 
     /// Takes in the output of a later command, whose exit code and watch then stand for both.
     pub fn absorb(&mut self, later: Self) {
-        self.stdout += &later.stdout;
-        self.stderr += &later.stderr;
+        // A script is cut off at this limit, but a line that the terminal tries out is not.
+        if self.printed_bytes() <= limits::OUTPUT_BYTES {
+            self.stdout += &later.stdout;
+            self.stderr += &later.stderr;
+        }
         self.problems.extend(later.problems);
         self.acted |= later.acted;
         self.skipped |= later.skipped;

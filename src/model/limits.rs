@@ -20,6 +20,10 @@ pub const FACTS: usize = 1_000_000;
 /// Units of work in a run.
 pub const TICKS: u32 = 5_000_000;
 pub const SCRIPT_LINES: usize = 20_000;
+/// Of one command, once variables and `$(…)` are expanded.
+pub const WORDS: usize = 100_000;
+/// Bytes that setup and the script may write to variables and files in all.
+pub const STORED_BYTES: usize = 32_000_000;
 /// Bytes that a script's commands may print in all.
 pub const OUTPUT_BYTES: usize = 256_000_000;
 /// Of what a link holds, once it is unpacked.

@@ -23,6 +23,7 @@ pub use conditions::{
 
 use super::{Error, Outcome};
 use crate::api::Json;
+use crate::kubectl::shell::check_length;
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{PrettyFormatter, Serializer};
@@ -76,11 +77,21 @@ fn custom_columns(columns: &str, doc: &Value) -> Outcome<String> {
         std::slice::from_ref(doc)
     };
     let mut text = headers.join("\t") + "\n";
+    let mut widths: Vec<usize> = headers.iter().map(|header| header.len()).collect();
     for item in items {
         let mut cells = Vec::new();
-        for path in &paths {
-            cells.push(or_none(jsonpath::column(path, item)?));
+        let mut row_bytes = 0;
+        for (path, width) in paths.iter().zip(&mut widths) {
+            let cell = or_none(jsonpath::column(path, item)?);
+            *width = cell.len().max(*width);
+            row_bytes += cell.len();
+            check_length(row_bytes)?;
+            cells.push(cell);
         }
+
+        // Each row is padded to the widest cells.
+        let padded: usize = widths[..widths.len() - 1].iter().sum();
+        check_length(padded.saturating_mul(items.len()).max(text.len()))?;
         text += &(cells.join("\t") + "\n");
     }
     Ok(tabs::align(&text, 3))

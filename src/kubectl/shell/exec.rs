@@ -1,5 +1,6 @@
 //! Running a pipeline: expansion, redirection, and the commands that are the shell's own.
 
+use super::bounds::{Words, check_length};
 use super::syntax::{Command, Part, Pipeline, Redirect, Word};
 use crate::api::manifest::Manifest;
 use crate::kubectl::error::Limit;
@@ -30,6 +31,10 @@ impl Call<'_> {
             }
 
             all.absorb(take(&mut self.out));
+            if let Err(error) = check_length(all.stderr.len()) {
+                all.report(error);
+                break;
+            }
             if all.skipped {
                 break;
             }
@@ -59,19 +64,21 @@ impl Call<'_> {
 
     fn command(&mut self, command: &Command) -> Outcome {
         let assigns = command.assignments().is_some();
-        let mut words = Vec::new();
+        let mut words = Words::default();
         for word in command.without_export() {
             if assigns {
-                words.push(self.expand_whole(word)?);
+                words.extend(&self.expand_whole(word)?)?;
             } else {
-                words.extend(self.expand_and_split(word)?);
+                self.expand_and_split(word, &mut words)?;
             }
+            words.end_word();
         }
+        let words = words.finished;
         let destinations = self.redirect_input(command)?;
 
         if !self.out.skipped && !words.is_empty() {
             if assigns {
-                self.assign(&words);
+                self.assign(&words)?;
             } else {
                 self.execute(&words);
             }
@@ -88,11 +95,22 @@ impl Call<'_> {
         Ok(())
     }
 
-    fn assign(&mut self, words: &[String]) {
+    fn assign(&mut self, words: &[String]) -> Outcome {
+        self.count_stored(words.iter().map(String::len).sum())?;
         for (name, value) in words.iter().filter_map(|word| word.split_once('=')) {
             self.env.variables.insert(name.to_owned(), value.to_owned());
         }
+        Ok(())
+    }
+
+    /// Comes before each write to a variable or a file.
+    fn count_stored(&mut self, bytes: usize) -> Outcome {
+        if self.env.stored_bytes + bytes > limits::STORED_BYTES {
+            return Err(Error::Limit(Limit::Stored));
+        }
+        self.env.stored_bytes += bytes;
         self.out.acted = true;
+        Ok(())
     }
 
     fn execute(&mut self, words: &[String]) {
@@ -122,8 +140,12 @@ impl Call<'_> {
     /// Sets standard input, and gives the redirections that are left.
     fn redirect_input(&mut self, command: &Command) -> Outcome<Vec<Destination>> {
         let mut destinations = Vec::new();
+        let mut bytes = 0;
         for &(redirect, ref word) in &command.redirects {
             let text = self.expand_whole(word)?;
+            bytes += text.len();
+            check_length(bytes)?;
+
             match redirect {
                 Redirect::Here => self.stdin = text,
                 Redirect::Read => self.stdin = self.read_file(&text)?,
@@ -149,12 +171,15 @@ impl Call<'_> {
             "&1" => self.out.stdout += &text,
             _ => {
                 self.refuse_watch();
+                let added = name.len() + text.len();
                 if *redirect == Redirect::Append {
                     text.insert_str(0, &self.read_file(name).unwrap_or_default());
                 }
+                check_length(text.len())?;
+                self.count_stored(added)?;
+
                 let name = name.trim_start_matches("./").to_owned();
-                self.env.files.insert(name, Manifest::new(bounded(text)?));
-                self.out.acted = true;
+                self.env.files.insert(name, Manifest::new(text));
             }
         }
         Ok(())
@@ -163,15 +188,14 @@ impl Call<'_> {
     fn expand_whole(&mut self, word: &Word) -> Outcome<String> {
         let mut text = String::new();
         for part in word {
-            text = bounded(text + &self.expand_part(part)?)?;
+            text += &self.expand_part(part)?;
+            check_length(text.len())?;
         }
         Ok(text)
     }
 
     /// Unquoted expansions break into words at white space. If `$X` is `1 2`, `a$X"b"` gives `a1` and `2b`.
-    fn expand_and_split(&mut self, word: &Word) -> Outcome<Vec<String>> {
-        let mut words = Vec::new();
-        let mut current: Option<String> = None;
+    fn expand_and_split(&mut self, word: &Word, words: &mut Words) -> Outcome {
         for part in word {
             let text = self.expand_part(part)?;
             let splits = match part {
@@ -184,15 +208,14 @@ impl Call<'_> {
                 .enumerate()
             {
                 if index > 0 {
-                    words.extend(current.take());
+                    words.end_word();
                 }
                 if !splits || !piece.is_empty() {
-                    current = Some(bounded(current.unwrap_or_default() + piece)?);
+                    words.extend(piece)?;
                 }
             }
         }
-        words.extend(current);
-        Ok(words)
+        Ok(())
     }
 
     fn expand_part(&mut self, part: &Part) -> Outcome<String> {
@@ -208,15 +231,9 @@ impl Call<'_> {
                 let text = take(&mut inner.stdout);
                 self.out.absorb(Output { exit: 0, ..inner });
                 self.refuse_watch();
+                check_length(self.out.stderr.len())?;
                 Ok(text.trim_end_matches('\n').to_owned())
             }
         }
     }
-}
-
-fn bounded(text: String) -> Outcome<String> {
-    if text.len() > limits::TEXT_BYTES {
-        return Err(Error::Limit(Limit::TextLength));
-    }
-    Ok(text)
 }

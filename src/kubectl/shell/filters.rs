@@ -1,5 +1,6 @@
 //! The text tools that tutorials pipe kubectl through.
 
+use super::bounds::{check_growth, check_length};
 use crate::kubectl::args::Args;
 use crate::kubectl::{Call, Flag, Operands, Outcome, Role, flag};
 use crate::model::order;
@@ -124,7 +125,7 @@ pub(in crate::kubectl) fn run(call: &mut Call, filter: Filter, words: &[String])
         Filter::Tail => tail(Input::read(call, filter, words)?)?,
         Filter::Wc => wc(Input::read(call, filter, words)?)?,
         Filter::Sort => sort(Input::read(call, filter, words)?),
-        Filter::Uniq => uniq(Input::read(call, filter, words)?),
+        Filter::Uniq => uniq(Input::read(call, filter, words)?)?,
         Filter::Awk => awk(Input::read(call, filter, words)?)?,
         Filter::Grep => {
             let input = Input::read(call, filter, words)?;
@@ -144,6 +145,7 @@ struct Input {
     /// grep's pattern, or awk's program.
     pattern: Option<String>,
     lines: Vec<String>,
+    bytes: usize,
 }
 
 impl Input {
@@ -155,18 +157,21 @@ impl Input {
             _ => None,
         };
 
-        let text = if operands.len() == 0 {
-            std::mem::take(&mut call.stdin)
-        } else {
-            operands
-                .map(|file| call.read_file(file))
-                .collect::<Outcome<_>>()?
-        };
+        let mut text = String::new();
+        if operands.len() == 0 {
+            text = std::mem::take(&mut call.stdin);
+        }
+        for file in operands {
+            text += &call.read_file(file)?;
+            check_length(text.len())?;
+        }
+
         let lines = text.lines().map(str::to_owned).collect();
         Ok(Self {
             args,
             pattern,
             lines,
+            bytes: text.len(),
         })
     }
 
@@ -233,26 +238,35 @@ fn sort(mut input: Input) -> Vec<String> {
     input.lines
 }
 
-fn uniq(mut input: Input) -> Vec<String> {
+fn uniq(mut input: Input) -> Outcome<Vec<String>> {
     if input.args.on(flag::COUNT) {
         let runs = input.lines.chunk_by(String::eq);
-        return runs
+        let counted: Vec<String> = runs
             .map(|run| format!("{:7} {}", run.len(), run[0]))
             .collect();
+        check_growth(input.bytes, counted.iter().map(|line| line.len() + 1).sum())?;
+        return Ok(counted);
     }
     input.lines.dedup();
-    input.lines
+    Ok(input.lines)
 }
 
-fn awk(input: Input) -> Result<Vec<String>, FilterError> {
+fn awk(input: Input) -> Outcome<Vec<String>> {
     let columns = input.pattern.as_deref().and_then(printed_columns);
     let columns = columns.ok_or(FilterError::UnsupportedAwk)?;
 
+    let mut bytes = 0;
     let pick = |line: &String| {
-        let cell = |column: &usize| line.split_whitespace().nth(*column).unwrap_or_default();
-        columns.iter().map(cell).collect::<Vec<_>>().join(" ")
+        let cells: Vec<&str> = line.split_whitespace().collect();
+        let cell = |column: &usize| cells.get(*column).copied().unwrap_or_default();
+        let picked: Vec<&str> = columns.iter().map(cell).collect();
+        for cell in &picked {
+            bytes += cell.len() + 1;
+            check_growth(input.bytes, bytes)?;
+        }
+        Ok(picked.join(" "))
     };
-    Ok(input.lines.iter().map(pick).collect())
+    input.lines.iter().map(pick).collect()
 }
 
 /// `{print $1, $3}` gives 0 and 2.
@@ -271,6 +285,7 @@ fn grep(input: Input, exit: &mut u8) -> Outcome<Vec<String>> {
         args,
         pattern,
         lines,
+        ..
     } = &input;
     let regex = regex(args, pattern.as_deref().ok_or(FilterError::MissingPattern)?)?;
     let inverts = args.on(flag::INVERT_MATCH);

@@ -1,11 +1,13 @@
 //! As much of a POSIX shell as tutorials use.
 
+mod bounds;
 mod exec;
 pub(crate) mod filters;
 mod parse;
 mod syntax;
 mod write;
 
+pub(super) use bounds::check_length;
 pub use parse::parse;
 pub use syntax::{
     Command, Join, Part, Pipeline, Redirect, Statement, SyntaxError, Unclosed, Word, literal,
