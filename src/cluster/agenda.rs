@@ -122,6 +122,10 @@ impl Agenda {
         }
     }
 
+    pub fn queued(&self) -> impl Iterator<Item = SetId> {
+        self.queue.iter().copied()
+    }
+
     pub fn dequeue(&mut self) -> Option<SetId> {
         let set = self.queue.pop_front()?;
         self.is_queued[set.index()] = false;

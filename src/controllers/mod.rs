@@ -13,6 +13,7 @@ pub mod disruption;
 mod history;
 mod manifest;
 mod ownership;
+mod preview;
 mod profile;
 mod replica_set;
 mod report;
@@ -23,6 +24,7 @@ mod view;
 pub use conditions::{ConditionState, Progress};
 pub use daemon_set::{NodeFit, node_fit};
 pub use deployment::is_bookkeeping;
+pub use preview::Preview;
 pub use profile::{Layout, Pacing, Profile, Rounding};
 pub use replica_set::REVISION;
 pub use report::record_waits;
@@ -48,6 +50,9 @@ trait Controller: Policy + WorkloadRules {
 
     /// Takes one step toward the spec, and reports where the set stands.
     fn sync(&self, cluster: &mut Cluster, id: SetId);
+
+    /// Writes the counts of its status as its pods now are, and changes nothing outside the set.
+    fn recount(&self, _cluster: &mut Cluster, _id: SetId) {}
 
     // The rest answer `view.rs`, which says what each means.
 

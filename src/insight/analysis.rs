@@ -79,11 +79,9 @@ impl Analysis {
         Some(traffic.flow.get_or_init(|| self.integrate(&traffic.front)))
     }
 
-    /// When the last thing happened, or the script ended.
+    /// The end of all that is counted.
     pub fn end(&self) -> Millis {
-        let last_fact = self.run.entries().last().map(|entry| entry.at);
-        let last_line = self.run.lines.iter().map(|line| line.ended).max();
-        last_fact.max(last_line).unwrap_or(self.run.origin)
+        self.run.watched_until()
     }
 
     /// The last workload of this name.

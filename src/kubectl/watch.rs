@@ -38,6 +38,8 @@ pub struct Watch {
     pub eager: bool,
     /// It never ends by itself, so a script does not wait for it.
     pub endless: bool,
+    /// It changes nothing, so it does not make a run watch for longer.
+    pub only_reads: bool,
 }
 
 impl Clone for Watch {
@@ -60,6 +62,7 @@ impl Watch {
             retry: None,
             eager: false,
             endless: false,
+            only_reads: false,
         }
     }
 
@@ -79,6 +82,13 @@ impl Watch {
     pub fn eager(self) -> Self {
         Self {
             eager: true,
+            ..self
+        }
+    }
+
+    pub fn reading(self) -> Self {
+        Self {
+            only_reads: true,
             ..self
         }
     }

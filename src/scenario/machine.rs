@@ -1,7 +1,7 @@
 //! A cluster with a script running against it, one unit of work at a time. Cloning it is a checkpoint.
 
 use crate::cluster::Cluster;
-use crate::controllers;
+use crate::controllers::{self, Preview};
 use crate::kubectl::shell::{Join, Statement};
 use crate::kubectl::{Call, Env, Output, Toolbox, Watch};
 use crate::model::{Entry, Fact, Millis, limits};
@@ -17,6 +17,11 @@ pub struct Machine {
     next_statement: usize,
     /// Oldest first. At most one is in the foreground.
     jobs: Vec<Job>,
+    /// When a sleep, or a write that waits, last ended.
+    pub(super) waited_until: Millis,
+    /// The cluster has settled, and since then the script has only read.
+    pub(super) is_in_overtime: bool,
+    preview: Preview,
 }
 
 /// What one statement did.
@@ -27,6 +32,13 @@ pub struct Line {
     pub out: Output,
     /// It only read, at one instant, so a replay may pass over it.
     only_read: bool,
+}
+
+/// What a script's statements have done so far.
+#[derive(Default)]
+pub(super) struct Transcript {
+    pub lines: Vec<Line>,
+    pub printed_bytes: usize,
 }
 
 /// A statement that has started and not ended.
@@ -43,7 +55,7 @@ struct Job {
 /// Whether a script runs for the first time.
 pub(super) enum Pass<'a> {
     /// Goes on until the cluster has settled, and puts each statement's result here.
-    Recording(&'a mut Vec<Line>),
+    Recording(&'a mut Transcript),
     /// Goes no further than `until`, but keeps up endless activity, such as a crash loop, until then.
     Replaying { lines: &'a [Line], until: Millis },
 }
@@ -57,8 +69,8 @@ enum Activity {
 
 impl Pass<'_> {
     fn start_line(&mut self, now: Millis) {
-        if let Self::Recording(lines) = self {
-            lines.push(Line {
+        if let Self::Recording(transcript) = self {
+            transcript.lines.push(Line {
                 started: now,
                 ended: now,
                 out: Output::default(),
@@ -68,8 +80,10 @@ impl Pass<'_> {
     }
 
     fn add_to_line(&mut self, index: usize, now: Millis, out: Output) {
-        if let Self::Recording(lines) = self {
-            let line = &mut lines[index];
+        if let Self::Recording(transcript) = self {
+            transcript.printed_bytes += out.printed_bytes();
+
+            let line = &mut transcript.lines[index];
             line.ended = now;
             line.only_read &= !out.acted && !out.skipped && out.watch.is_none();
             line.out.absorb(Output { watch: None, ..out });
@@ -100,6 +114,9 @@ impl Machine {
             statements: Rc::default(),
             next_statement: 0,
             jobs: Vec::new(),
+            waited_until: 0,
+            is_in_overtime: false,
+            preview: Preview::default(),
         }
     }
 
@@ -108,6 +125,26 @@ impl Machine {
         self.statements = statements;
         self.next_statement = 0;
         self.jobs.clear();
+        self.is_in_overtime = false;
+    }
+
+    /// Whether all that is left of the script is reads that wait, with nothing after them.
+    pub(super) fn has_only_reads_left(&self) -> bool {
+        let is_last_read = |job: &Job| {
+            let pipelines = self.statements[job.statement]
+                .chain
+                .as_ref()
+                .map_or(0, Vec::len);
+            job.next_pipeline >= pipelines
+                && job.watch.as_ref().is_none_or(|watch| watch.only_reads)
+        };
+        self.next_statement == self.statements.len() && self.jobs.iter().all(is_last_read)
+    }
+
+    /// Brings statuses level with the pods, until the next unit of work.
+    pub(super) fn preview_statuses(&mut self) {
+        self.preview.undo(&mut self.cluster);
+        self.preview.show(&mut self.cluster);
     }
 
     /// For running a command against the cluster as it is now.
@@ -124,6 +161,7 @@ impl Machine {
 
     /// Does one unit of work, and leaves its facts in the cluster's log. Gives false when there is none.
     pub(super) fn tick(&mut self, journal: &[Entry], pass: &mut Pass) -> bool {
+        self.preview.undo(&mut self.cluster);
         self.cluster.log.clear();
         self.cluster.tick += 1;
 
@@ -158,6 +196,9 @@ impl Machine {
 
             let mut out = silent(job.exit);
             if watch.poll(&mut self.cluster, &mut out, is_settled) {
+                if !watch.only_reads {
+                    self.waited_until = self.cluster.now;
+                }
                 job.watch = None;
                 any_ended = true;
                 if !self.statements[job.statement].background {
@@ -180,6 +221,10 @@ impl Machine {
 
         let out = self.run_pipeline(&job, journal, pass);
         self.env.exit = out.exit;
+        if !self.cluster.log.is_empty() || out.watch.as_ref().is_some_and(|watch| !watch.only_reads)
+        {
+            self.is_in_overtime = false;
+        }
         self.record_command(&job, &out);
 
         let chain = self.statements[job.statement].chain.as_ref();
@@ -262,40 +307,72 @@ impl Machine {
     }
 
     fn advance_clock(&mut self, pass: &mut Pass) -> bool {
-        let watches = self.jobs.iter().filter_map(|job| job.watch.as_ref());
-        let for_jobs = watches.filter_map(Watch::next_time).min();
+        let for_reads = self.next_time_of_jobs(|watch| watch.only_reads);
+        let for_others = self.next_time_of_jobs(|watch| !watch.only_reads);
 
         // Endless activity counts only while somebody is there to see it.
         let replays_past_script = matches!(pass, Pass::Replaying { .. }) && self.jobs.is_empty();
-        let for_cluster = if for_jobs.is_some() || replays_past_script {
+        let is_watched = for_others.is_some()
+            || replays_past_script
+            || self.is_in_overtime && for_reads.is_some() && self.hopeless_job().is_none();
+        let for_cluster = if is_watched {
             self.cluster.agenda.next_time()
         } else {
             sim::next_worthwhile(&mut self.cluster)
         };
 
-        match for_jobs.into_iter().chain(for_cluster).min() {
-            Some(next) if next > pass.latest_time() => false,
-            Some(next) => {
+        if !is_watched && for_cluster.is_none() {
+            return self.go_on_when_settled(pass);
+        }
+        match [for_reads, for_others, for_cluster]
+            .into_iter()
+            .flatten()
+            .min()
+        {
+            Some(next) if next <= pass.latest_time() => {
                 debug_assert!(next >= self.cluster.now, "time runs forward");
                 self.cluster.now = next;
                 true
             }
-            None => self.abandon_job(pass),
+            _ => false,
         }
     }
 
-    /// A command that waits for a cluster that has settled would wait for ever.
-    fn abandon_job(&mut self, pass: &mut Pass) -> bool {
-        let Some(job) = self.jobs.last_mut() else {
-            return false;
-        };
+    fn next_time_of_jobs(&self, counts: fn(&Watch) -> bool) -> Option<Millis> {
+        let watches = self.jobs.iter().filter_map(|job| job.watch.as_ref());
+        watches
+            .filter(|watch| counts(watch))
+            .filter_map(Watch::next_time)
+            .min()
+    }
 
+    /// The last job with no timeout, unless a line in the foreground has one and so the script may yet act.
+    fn hopeless_job(&self) -> Option<usize> {
+        let has_timeout = |job: &Job| job.watch.as_ref().and_then(Watch::next_time).is_some();
+        let last = self.jobs.last()?;
+        if has_timeout(last) && !self.statements[last.statement].background {
+            return None;
+        }
+        self.jobs.iter().rposition(|job| !has_timeout(job))
+    }
+
+    fn go_on_when_settled(&mut self, pass: &mut Pass) -> bool {
+        match self.hopeless_job() {
+            Some(position) => self.abandon_job(position, pass),
+            None if self.jobs.is_empty() => return false,
+            None => self.is_in_overtime = true,
+        }
+        true
+    }
+
+    /// A command that waits for a cluster that has settled would wait for ever.
+    fn abandon_job(&mut self, position: usize, pass: &mut Pass) {
+        let job = &mut self.jobs[position];
         let mut out = Output::default();
         out.fail("this command would wait for ever, so the script goes on without it");
         job.watch = None;
         job.exit = out.exit;
         pass.add_to_line(job.statement, self.cluster.now, out);
-        true
     }
 }
 

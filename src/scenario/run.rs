@@ -2,13 +2,13 @@
 
 use super::checkpoints::Checkpoints;
 use super::machine::{Line, Machine, Pass};
+use super::recorder::Recorder;
 use super::{Cut, Scenario};
 use crate::api::manifest::Problem;
-use crate::cluster::{Behaviours, Cluster};
-use crate::controllers;
-use crate::kubectl::shell::{self, Statement};
-use crate::kubectl::{Env, Output, Toolbox};
-use crate::model::{Entry, Millis, SECOND, limits};
+use crate::cluster::Cluster;
+use crate::kubectl::shell::Statement;
+use crate::kubectl::{Output, Toolbox};
+use crate::model::{Entry, Millis};
 use std::rc::Rc;
 
 const MOST_PROBLEMS: usize = 100;
@@ -30,6 +30,7 @@ pub struct Run {
     pub cut_by: Option<Cut>,
     /// The machine at the end.
     pub last: Machine,
+    watched_until: Millis,
     checkpoints: Vec<Machine>,
 }
 
@@ -56,112 +57,6 @@ impl Point {
     }
 }
 
-/// A run in the making.
-struct Recorder {
-    machine: Machine,
-    journal: Vec<Entry>,
-    cut: Option<Cut>,
-}
-
-impl Recorder {
-    fn new(scenario: &Scenario, toolbox: &'static Toolbox) -> Self {
-        let mut cluster = controllers::new_cluster(Rc::new(Behaviours {
-            seed: scenario.seed.unwrap_or(0).into(),
-            by_image: scenario.images.clone(),
-            by_file: scenario.versions.clone(),
-        }));
-        for group in scenario.nodes.groups() {
-            group.add_to(&mut cluster);
-        }
-
-        let env = Env {
-            files: scenario.files.clone(),
-            ..Env::default()
-        };
-        Self {
-            machine: Machine::new(cluster, env, toolbox),
-            journal: Vec::new(),
-            cut: None,
-        }
-    }
-
-    /// Runs setup, and then waits for the routes to catch up and for a whole second.
-    fn set_up(&mut self, scenario: &Scenario) -> Vec<SetupLine> {
-        if scenario.setup.trim().is_empty() {
-            return Vec::new();
-        }
-        let statements = self.load(&scenario.setup);
-        let lines = self.play(&statements, None);
-
-        let now = self.machine.cluster.now;
-        let origin = (now + scenario.traffic.delay()).next_multiple_of(SECOND);
-        let wait = self.load(&format!("sleep {}ms", origin - now));
-        self.play(&wait, None);
-
-        let pairs = statements.iter().cloned().zip(lines);
-        pairs
-            .map(|(statement, line)| SetupLine { statement, line })
-            .collect()
-    }
-
-    fn load(&mut self, script: &str) -> Rc<Vec<Statement>> {
-        let statements = Rc::new(shell::parse(script));
-        self.machine.load(statements.clone());
-        statements
-    }
-
-    /// Runs the loaded statements until the cluster settles or a limit is reached.
-    fn play(
-        &mut self,
-        statements: &[Statement],
-        mut checkpoints: Option<&mut Checkpoints>,
-    ) -> Vec<Line> {
-        let mut lines = Vec::new();
-        let mut printed_bytes = 0;
-        let mut counted_lines = 0;
-
-        while self.cut.is_none() && self.tick(&mut lines) {
-            if let Some(checkpoints) = &mut checkpoints {
-                checkpoints.offer(&self.machine);
-            }
-            // The last line may still be printing.
-            while counted_lines + 1 < lines.len() {
-                printed_bytes += lines[counted_lines].out.stdout.len();
-                counted_lines += 1;
-            }
-            self.cut = self.limit_passed(printed_bytes);
-        }
-
-        let is_unfinished =
-            self.machine.cluster.agenda.is_awaiting() || lines.len() < statements.len();
-        if self.cut.is_none() && is_unfinished {
-            self.cut = Some(Cut::SimulatedTime);
-        }
-        lines
-    }
-
-    fn tick(&mut self, lines: &mut Vec<Line>) -> bool {
-        let mut pass = Pass::Recording(lines);
-        let progressed = self.machine.tick(&self.journal, &mut pass);
-        if progressed {
-            self.journal.append(&mut self.machine.cluster.log);
-        }
-        progressed
-    }
-
-    fn limit_passed(&self, printed_bytes: usize) -> Option<Cut> {
-        if self.journal.len() > limits::FACTS {
-            Some(Cut::Facts)
-        } else if self.machine.cluster.tick > limits::TICKS {
-            Some(Cut::Ticks)
-        } else if printed_bytes > limits::OUTPUT_BYTES {
-            Some(Cut::OutputBytes)
-        } else {
-            None
-        }
-    }
-}
-
 impl Run {
     /// Runs setup and then the script, to the end.
     pub fn new(scenario: impl Into<Rc<Scenario>>, toolbox: &'static Toolbox) -> Self {
@@ -173,7 +68,9 @@ impl Run {
 
         let statements = recorder.load(&scenario.script);
         let mut checkpoints = Checkpoints::starting_with(&recorder.machine);
-        let lines = recorder.play(&statements, Some(&mut checkpoints));
+        let (lines, env) = recorder.play(&statements, Some(&mut checkpoints));
+        let watched_until = recorder.watch(&lines, first_entry, origin, scenario.traffic.delay());
+        recorder.machine.env = env;
         recorder.journal.shrink_to_fit();
 
         Self {
@@ -186,6 +83,7 @@ impl Run {
             lines,
             cut_by: recorder.cut,
             last: recorder.machine,
+            watched_until,
             checkpoints: checkpoints.machines,
         }
     }
@@ -195,8 +93,14 @@ impl Run {
         &self.last.cluster
     }
 
+    /// When the cluster last did any work.
     pub fn end(&self) -> Millis {
         self.last.cluster.now
+    }
+
+    /// The end of all that is counted. No command that only reads can move it.
+    pub fn watched_until(&self) -> Millis {
+        self.watched_until
     }
 
     /// The facts after setup.
@@ -244,6 +148,7 @@ impl Run {
             }
         }
         machine.cluster.log.clear();
+        machine.preview_statuses();
     }
 
     /// What each statement of setup and of the script did.

@@ -7,7 +7,7 @@ use crate::cluster::Cluster;
 use crate::model::Millis;
 
 impl Flow {
-    /// Counts from `origin`, or from when the front first has an endpoint, until the routes have caught up with `end`.
+    /// Counts from `origin`, or from when the front first has an endpoint, until `end`.
     pub fn integrate(
         cluster: &Cluster,
         excerpt: &Excerpt,
@@ -24,7 +24,7 @@ impl Flow {
         let mut spans: Vec<(Millis, Vec<Stream>)> = Vec::new();
 
         let mut now = origin;
-        while now <= end + delay {
+        while now <= end {
             while let Some(fact) = to_happen.next_if(|fact| fact.entry.at <= now) {
                 routers.happen(fact);
             }
@@ -50,7 +50,6 @@ impl Flow {
             now = next_happens.min(next_learnt);
         }
 
-        let end = spans.last().map_or(end, |(start, _)| end.max(*start));
         Self { front, spans, end }
     }
 }

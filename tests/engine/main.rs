@@ -10,6 +10,7 @@ mod diagnosis;
 mod docs;
 mod editing;
 mod exporting;
+mod horizon;
 mod import;
 mod kubectl;
 mod layers;

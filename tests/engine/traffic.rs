@@ -188,5 +188,5 @@ fn requests_end_with_the_service_that_they_were_for() {
     let exposed = || web(1).after_setup("kubectl expose deploy web --port=80");
     assert_eq!(failed(web(1), "kubectl delete deploy web"), 0);
     assert_eq!(failed(exposed(), "kubectl delete svc web"), 0);
-    assert_eq!(failed(exposed(), "kubectl delete deploy web"), 1100);
+    assert_eq!(failed(exposed(), "kubectl delete deploy web"), 1300);
 }

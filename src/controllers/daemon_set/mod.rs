@@ -126,6 +126,10 @@ impl Controller for DaemonSet {
         sync::sync(cluster, id);
     }
 
+    fn recount(&self, cluster: &mut Cluster, id: SetId) {
+        sync::recount(cluster, id);
+    }
+
     fn kind_status(&self, set: &Set) -> KindStatus {
         KindStatus::DaemonSet {
             misscheduled: state(set).misscheduled,

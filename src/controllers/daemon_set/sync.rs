@@ -31,10 +31,32 @@ pub fn sync(cluster: &mut Cluster, id: SetId) {
     let created = rollout.step();
     report::creation(rollout.cluster, id, created);
 
-    nodes::refresh(rollout.cluster, id);
-    rollout.update_status();
+    recount(rollout.cluster, id);
     rollout.report();
     rollout.prune();
+}
+
+pub fn recount(cluster: &mut Cluster, id: SetId) {
+    nodes::refresh(cluster, id);
+
+    let set = &mut cluster[id];
+    let count = |flag| state(set).nodes.count(flag);
+    let desired = count(NodeFlag::Wanted);
+    let available = count(NodeFlag::Available);
+    let misscheduled = count(NodeFlag::Misscheduled);
+    let status = Status {
+        observed: set.generation,
+        replicas: count(NodeFlag::Scheduled),
+        updated: count(NodeFlag::Updated),
+        ready: count(NodeFlag::Ready),
+        available,
+        unavailable: desired - available,
+        failure: set.status.failure.clone(),
+    };
+
+    set.replicas = desired;
+    set.status = status;
+    set.state_mut::<State>().misscheduled = misscheduled;
 }
 
 impl Rollout<'_> {
@@ -133,26 +155,6 @@ impl Rollout<'_> {
         if let Some(pod) = pods.find(|pod| self.cluster[*pod].is_active()) {
             self.cluster.delete_pod(pod, Some(self.id), why, None);
         }
-    }
-
-    fn update_status(&mut self) {
-        let desired = self.count(NodeFlag::Wanted);
-        let available = self.count(NodeFlag::Available);
-        let misscheduled = self.count(NodeFlag::Misscheduled);
-        let status = Status {
-            observed: self.set().generation,
-            replicas: self.count(NodeFlag::Scheduled),
-            updated: self.count(NodeFlag::Updated),
-            ready: self.count(NodeFlag::Ready),
-            available,
-            unavailable: desired - available,
-            failure: self.set().status.failure.clone(),
-        };
-
-        let set = &mut self.cluster[self.id];
-        set.replicas = desired;
-        set.status = status;
-        set.state_mut::<State>().misscheduled = misscheduled;
     }
 
     fn report(&mut self) {

@@ -21,20 +21,11 @@ pub struct Rollout<'a> {
 
 pub fn sync(cluster: &mut Cluster, id: SetId) {
     let before = cluster[id].status_snapshot();
-    let spec = state(&cluster[id]).spec;
-    let desired = cluster[id].replicas;
-    let mut rollout = Rollout {
-        new_set: versions::find_new_set(cluster, id),
-        cluster,
-        id,
-        spec,
-        desired,
-        allowance: PROFILE.allowance(spec.strategy, desired),
-    };
+    let mut rollout = Rollout::new(cluster, id);
 
     rollout.note_pause();
     rollout.note_found_set();
-    if spec.paused || rollout.is_scaling_event() {
+    if rollout.spec.paused || rollout.is_scaling_event() {
         rollout.scale_only();
     } else {
         rollout.advance();
@@ -47,7 +38,24 @@ pub fn sync(cluster: &mut Cluster, id: SetId) {
     }
 }
 
-impl Rollout<'_> {
+pub fn recount(cluster: &mut Cluster, id: SetId) {
+    Rollout::new(cluster, id).update_counts();
+}
+
+impl<'a> Rollout<'a> {
+    fn new(cluster: &'a mut Cluster, id: SetId) -> Self {
+        let spec = state(&cluster[id]).spec;
+        let desired = cluster[id].replicas;
+        Self {
+            new_set: versions::find_new_set(cluster, id),
+            cluster,
+            id,
+            spec,
+            desired,
+            allowance: PROFILE.allowance(spec.strategy, desired),
+        }
+    }
+
     fn scale_only(&mut self) {
         self.scale();
         if self.spec.paused {

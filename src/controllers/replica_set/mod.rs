@@ -130,6 +130,10 @@ impl Controller for ReplicaSet {
         sync::sync(cluster, id);
     }
 
+    fn recount(&self, cluster: &mut Cluster, id: SetId) {
+        sync::recount(cluster, id);
+    }
+
     fn kind_status(&self, _set: &Set) -> KindStatus {
         KindStatus::ReplicaSet
     }

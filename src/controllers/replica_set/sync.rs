@@ -26,6 +26,10 @@ pub fn sync(cluster: &mut Cluster, id: SetId) {
     }
 }
 
+pub fn recount(cluster: &mut Cluster, id: SetId) {
+    update_status(&mut cluster[id]);
+}
+
 fn create_pods(cluster: &mut Cluster, id: SetId, count: u32) -> Result<(), PodRefusal> {
     for _ in 0..count {
         cluster.create_pod(id, id, Seat::Any)?;

@@ -51,6 +51,26 @@ pub fn sync(cluster: &mut Cluster, id: SetId) {
     rollout.prune();
 }
 
+pub fn recount(cluster: &mut Cluster, id: SetId) {
+    let set = &cluster[id];
+    let mut versions = set.versions.iter().map(|version| &cluster[*version]);
+    let update = versions.rfind(|version| version.template.hash == set.template.hash);
+    let updated = update.map_or(0, |version| version.tally.active);
+    write_counts(&mut cluster[id], updated);
+}
+
+/// Unlike a ReplicaSet's, its counts include terminating pods.
+fn write_counts(set: &mut Set, updated: u32) {
+    let tally = set.tally;
+    let status = &mut set.status;
+    status.observed = set.generation;
+    status.replicas = tally.active + tally.terminating;
+    status.updated = updated;
+    status.ready = tally.ready + tally.terminating_ready;
+    status.available = tally.available + tally.terminating_available;
+    status.unavailable = set.replicas.saturating_sub(status.available);
+}
+
 impl Rollout<'_> {
     fn set(&self) -> &Set {
         &self.cluster[self.id]
@@ -170,21 +190,13 @@ impl Rollout<'_> {
         }
     }
 
-    /// Unlike a ReplicaSet's, its counts include terminating pods.
     fn update_status(&mut self) {
         let updated = self.cluster[self.update].tally.active;
         let set = &mut self.cluster[self.id];
-        let tally = set.tally;
+        write_counts(set, updated);
+
         let desired = set.replicas;
-
-        let status = &mut set.status;
-        status.observed = set.generation;
-        status.replicas = tally.active + tally.terminating;
-        status.updated = updated;
-        status.ready = tally.ready + tally.terminating_ready;
-        status.available = tally.available + tally.terminating_available;
-        status.unavailable = desired.saturating_sub(status.available);
-
+        let status = &set.status;
         let is_rolled_out =
             status.replicas == desired && status.ready == desired && updated == desired;
         if is_rolled_out && self.spec.strategy != Strategy::OnDelete {

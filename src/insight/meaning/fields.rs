@@ -48,6 +48,7 @@ impl Story {
             | Meaning::Refused(_)
             | Meaning::Autoscaled(_)
             | Meaning::NodeUnreachable { .. }
+            | Meaning::Counted(_)
             | Meaning::Routed(_) => Vec::new(),
         }
     }

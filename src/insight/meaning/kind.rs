@@ -61,10 +61,12 @@ pub enum StepKind {
     Failure,
     /// A shadow's copies begin to fail.
     Shadow,
+    /// The count of failed requests is final.
+    Counted,
 }
 
 impl StepKind {
-    pub const ALL: [Self; 36] = [
+    pub const ALL: [Self; 37] = [
         Self::Start,
         Self::Command,
         Self::Error,
@@ -101,6 +103,7 @@ impl StepKind {
         Self::Routed,
         Self::Failure,
         Self::Shadow,
+        Self::Counted,
     ];
 
     /// The word that lessons and the element's `step` event use. It must never change.
@@ -142,6 +145,7 @@ impl StepKind {
             Self::Routed => "routed",
             Self::Failure => "failure",
             Self::Shadow => "shadow",
+            Self::Counted => "counted",
         }
     }
 
@@ -213,6 +217,7 @@ impl Story {
             Meaning::Routed(_) => StepKind::Routed,
             Meaning::RequestsFail(..) => StepKind::Failure,
             Meaning::CopiesFail(..) => StepKind::Shadow,
+            Meaning::Counted(_) => StepKind::Counted,
         }
     }
 }

@@ -3,12 +3,14 @@
 mod command;
 mod fields;
 mod kind;
+mod requests;
 
 pub use command::{
     Command, CommandResult, Effect, ObjectRole, TemplateCause, TemplateResult, WorkloadChange,
 };
 pub use fields::DecidingField;
 pub use kind::StepKind;
+pub use requests::Circumstance;
 
 use super::{Source, Story};
 use crate::api::placement::{self, PodClass, Taint, UNREACHABLE};
@@ -65,6 +67,8 @@ pub enum Meaning<'a> {
     RequestsFail(&'a Flow, Fate),
     /// The copies that are sent to a shadow begin to fail.
     CopiesFail(&'a Flow, Fate),
+    /// The count of failed requests is final.
+    Counted(&'a Flow),
 }
 
 /// A Deployment resized one of its ReplicaSets.
@@ -156,6 +160,7 @@ impl Story {
         };
         match self.step(step).source {
             Source::Start => Meaning::Start,
+            Source::Counted => Meaning::Counted(flow()),
             Source::Routed => Meaning::Routed(flow()),
             Source::RequestsFail(fate) => Meaning::RequestsFail(flow(), fate),
             Source::CopiesFail(fate) => Meaning::CopiesFail(flow(), fate),

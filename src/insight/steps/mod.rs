@@ -38,6 +38,8 @@ pub enum Source {
     CopiesFail(Fate),
     /// The routers have caught up, and split requests anew.
     Routed,
+    /// The count of failed requests is final: they have stopped failing, or the watch is over.
+    Counted,
 }
 
 impl Step {

@@ -3,7 +3,7 @@
 use super::{END_OF_INSTANT, Source, Step};
 use crate::model::{Fact, Millis, order};
 use crate::scenario::Run;
-use crate::traffic::{Fate, Flow};
+use crate::traffic::{Fate, Flow, Stream};
 
 pub fn add(run: &Run, flow: &Flow, steps: &mut Vec<Step>) {
     let before = steps.len();
@@ -18,6 +18,19 @@ pub fn add(run: &Run, flow: &Flow, steps: &mut Vec<Step>) {
     if steps.len() > before {
         order::sort_by_key(steps, |step| step.at);
     }
+
+    // The stage counts up to the playhead, so the last step must not be before the last failure.
+    if let Some(at) = end_of_failures(flow).filter(|at| *at > steps[steps.len() - 1].at) {
+        steps.push(Step::without_pods(at, END_OF_INSTANT, Source::Counted));
+    }
+}
+
+fn end_of_failures(flow: &Flow) -> Option<Millis> {
+    let last = flow
+        .spans
+        .iter()
+        .rposition(|(_, streams)| streams.iter().any(Stream::fails_users))?;
+    Some(flow.spans.get(last + 1).map_or(flow.end, |(at, _)| *at))
 }
 
 /// When a Service or route that was written takes effect, and when the last change of all does.

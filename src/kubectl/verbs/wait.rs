@@ -30,7 +30,7 @@ pub fn rollout_status(call: &mut Call, args: &Args) -> Outcome {
 
     let deadline = args.deadline(call.cluster.now)?;
     let watch = Watch::new(deadline, move |cluster, out| viewer.poll(cluster, out));
-    call.out.watch = Some(watch.eager());
+    call.out.watch = Some(watch.eager().reading());
     Ok(())
 }
 
@@ -182,11 +182,12 @@ pub fn wait(call: &mut Call, args: &Args) -> Outcome {
     // Here a timeout of zero means "look once".
     let timeout = args.timeout()?.unwrap_or(DEFAULT_WAIT);
     let deadline = call.cluster.now.saturating_add(timeout);
-    call.out.watch = Some(Watch::new(Some(deadline), move |cluster, out| {
+    let watch = Watch::new(Some(deadline), move |cluster, out| {
         while let Some(found) = pending.pop_front_if(|found| goal.is_met(cluster, found)) {
             out.say(&format!("{} condition met", found.title()));
         }
         Poll::done_if(pending.is_empty())
-    }));
+    });
+    call.out.watch = Some(watch.reading());
     Ok(())
 }

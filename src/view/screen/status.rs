@@ -48,6 +48,10 @@ pub struct Version {
 pub fn status(session: &Session, workload: SetId) -> Status {
     let cluster = session.cluster();
     let set = &cluster[workload];
+    if set.gone {
+        return deleted();
+    }
+
     let versions = set
         .versions
         .iter()
@@ -72,6 +76,21 @@ pub fn status(session: &Session, workload: SetId) -> Status {
         versions: versions
             .filter(|version| version.is_new || !version.pods.is_empty())
             .collect(),
+    }
+}
+
+/// Kubernetes reports nothing of a workload that is gone, whatever its last status was.
+fn deleted() -> Status {
+    Status {
+        badge: Standing::Deleted.badge(),
+        updated_percent: 0,
+        desired: 0,
+        updated: 0,
+        ready: 0,
+        available: 0,
+        unavailable: 0,
+        conditions: Vec::new(),
+        versions: Vec::new(),
     }
 }
 

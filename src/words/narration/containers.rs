@@ -4,6 +4,7 @@
 
 use super::subject::Subject;
 use super::{Sentence, Tone};
+use crate::api::SetKind;
 use crate::model::Millis;
 use crate::model::text::count;
 use crate::model::time::spoken;
@@ -52,14 +53,17 @@ pub fn started(subject: Subject, container: usize) -> Sentence {
         .by(KUBELET)
 }
 
-pub fn restarted(subject: Subject, restarts: u32) -> Sentence {
+/// `owner` is the kind of set that owns the pod, if any does.
+pub fn restarted(subject: Subject, restarts: u32, owner: Option<SetKind>) -> Sentence {
     let it = subject.it();
+    let consequence = owner.map_or_else(String::new, |kind| {
+        format!(", so its {} sees nothing to replace", kind.name())
+    });
     subject
         .does("restarts", "restart")
         .brief(format!("restart {restarts}"))
         .detail(format!(
-            "{it} is the same pod with a fresh container, \
-             so its ReplicaSet sees nothing to replace."
+            "{it} is the same pod with a fresh container{consequence}."
         ))
         .by(KUBELET)
 }

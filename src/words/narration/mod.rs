@@ -75,6 +75,7 @@ pub fn sentence(story: &Story, step: usize) -> Sentence {
             nodes::unreachable(&cluster[node], &tolerations)
         }
         Meaning::Pod { pod, event } => pods::event(cluster, pod, pods, event),
+        Meaning::Counted(flow) => requests::counted(flow, at),
         Meaning::Routed(flow) => requests::routed(story, flow, at),
         Meaning::RequestsFail(flow, fate) => requests::requests_fail(story, flow, at, fate),
         Meaning::CopiesFail(flow, fate) => requests::copies_fail(story, flow, at, fate),

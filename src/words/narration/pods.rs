@@ -38,7 +38,10 @@ pub(super) fn event(cluster: &Cluster, first: PodId, pods: u32, event: &PodEvent
             container,
             restarts: 0,
         } => containers::started(subject, container.into()),
-        PodEvent::Started { restarts, .. } => containers::restarted(subject, restarts),
+        PodEvent::Started { restarts, .. } => {
+            let owner = subject.pod.owner.map(|owner| cluster[owner].kind);
+            containers::restarted(subject, restarts, owner)
+        }
         PodEvent::InitDone { container } => containers::init_done(subject, container.into()),
         PodEvent::Ready { probed: true, wait } => containers::ready_by_probe(subject, wait),
         PodEvent::Ready {

@@ -2,9 +2,11 @@
 
 use super::{Sentence, Tone};
 use crate::insight::Story;
+use crate::insight::meaning::Circumstance;
 use crate::model::text::grouped;
 use crate::model::time::spoken;
 use crate::model::{App, Millis};
+use crate::scenario::Run;
 use crate::traffic::{Fate, Flow, Front, Gate, Stream};
 
 /// `Service web`.
@@ -31,7 +33,29 @@ pub fn label(fate: Fate) -> &'static str {
     }
 }
 
-/// Why requests meet this fate, given the route delay. Empty for those that are served.
+/// Why requests first meet this fate in a run.
+pub fn cause_in(run: &Run, flow: &Flow, fate: Fate) -> String {
+    let delay = run.scenario.traffic.delay();
+    let lag = format!("the routers need {} to hear of it", spoken(delay));
+    match Circumstance::of(run, flow, fate) {
+        None => cause(fate, delay),
+        Some(Circumstance::Restarted) => format!(
+            "A container has restarted, and its app is booting again. The pod is not Ready, but {lag}."
+        ),
+        Some(Circumstance::HookEnded) => format!(
+            "A deleted pod has stopped serving, and {lag}. Its preStop hook is over sooner than that."
+        ),
+        Some(Circumstance::LastEndpoint) => {
+            "A pod has had SIGTERM, and still gets requests because the routers know of no other that is Ready.".to_owned()
+        }
+        Some(Circumstance::NotSelected) => {
+            "Pods are Ready, but no Service that gets these requests selects them.".to_owned()
+        }
+        Some(Circumstance::NotRoutedYet) => format!("A pod has just turned Ready, and {lag}."),
+    }
+}
+
+/// The usual reason why requests meet this fate, given the route delay. Empty for those that are served.
 pub fn cause(fate: Fate, delay: Millis) -> String {
     let lag = format!("the routers need {} to hear of it", spoken(delay));
     let text = match fate {
@@ -103,7 +127,7 @@ pub(super) fn requests_fail(story: &Story, flow: &Flow, at: Millis, fate: Fate) 
         format!("Requests to {} fail", flow.front.name)
     };
     let rate = rate(flow.at(at).iter().filter(|stream| !stream.mirrored), fate);
-    let cause = cause(fate, story.run().scenario.traffic.delay());
+    let cause = cause_in(story.run(), flow, fate);
     let symptom = client_sees(&flow.front, fate);
 
     Sentence::new(title)
@@ -115,7 +139,7 @@ pub(super) fn requests_fail(story: &Story, flow: &Flow, at: Millis, fate: Fate) 
 
 pub(super) fn copies_fail(story: &Story, flow: &Flow, at: Millis, fate: Fate) -> Sentence {
     let rate = rate(flow.at(at).iter().filter(|stream| stream.mirrored), fate);
-    let cause = cause(fate, story.run().scenario.traffic.delay());
+    let cause = cause_in(story.run(), flow, fate);
 
     Sentence::new("The shadow's copies fail")
         .brief(rate)
@@ -123,6 +147,25 @@ pub(super) fn copies_fail(story: &Story, flow: &Flow, at: Millis, fate: Fate) ->
             "{cause} The shadow's answers are thrown away, so no user sees this."
         ))
         .by(front_title(&flow.front))
+}
+
+pub(super) fn counted(flow: &Flow, at: Millis) -> Sentence {
+    let failed = grouped(flow.requests(0, at, &Stream::fails_users));
+    let of_users = flow.at(at).iter().filter(|stream| !stream.mirrored);
+
+    let sentence = match flow.at(at).iter().find(|stream| stream.fails_users()) {
+        Some(failing) => Sentence::new("Requests go on failing")
+            .brief(format!("{failed} so far"))
+            .detail(format!(
+                "{}. The run stops watching here, with {failed} failed so far.",
+                rate(of_users, failing.fate)
+            ))
+            .tone(Tone::Bad),
+        None => Sentence::new("Requests no longer fail")
+            .brief(format!("{failed} in all"))
+            .detail(format!("{failed} failed in all.")),
+    };
+    sentence.by(front_title(&flow.front))
 }
 
 /// `25 a second: still booting`.
