@@ -18,7 +18,7 @@ pub fn find(parts: Parts, form: Form, on_action: &Callback<PageAction>) -> Html 
     let limit = |limit: Limit| {
         let on_enter = on_action.reform(move |text| SearchAction::Limit(limit, text).into());
         let has_floor = limit == Limit::Available && form.floor.is_some();
-        let placeholder = if has_floor { "as today" } else { "any" };
+        let placeholder = if has_floor { "today" } else { "any" };
         html! {
             <label class="limit">
                 <span>{ limit.label() }</span>
