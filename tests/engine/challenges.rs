@@ -95,6 +95,18 @@ const WRONG: &[(&str, &str)] = &[
         "kubectl rollout resume deployment/web\nkubectl scale deployment/web --replicas=1",
     ),
     ("replicas-trap", "replicas=8"),
+    (
+        "canary-by-pausing",
+        "kubectl rollout resume deployment/web\nsleep 60\nkubectl rollout undo deployment/web",
+    ),
+    (
+        "no-room",
+        "kubectl scale deployment/web --replicas=1\nsleep 60\nkubectl scale deployment/web --replicas=4",
+    ),
+    (
+        "on-delete",
+        "kubectl delete pods db-0 db-1\nsleep 30\nkubectl delete pod db-2",
+    ),
     ("replicas-trap", "web.yaml:   replicas: 2 => "),
     ("no-room", UNDO),
     ("no-room", "kubectl scale deployment/web --replicas=3"),

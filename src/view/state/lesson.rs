@@ -6,6 +6,7 @@ use crate::insight::lesson::{Control, Lesson, Ruling, SolutionError};
 use crate::scenario::Scenario;
 use crate::view::Gesture;
 use crate::view::chart::{Future, Subject};
+use crate::view::terminal::Terminal;
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -193,6 +194,11 @@ impl Playground {
     fn replace_work(&mut self, scenario: Scenario) {
         self.change(scenario, Gesture::Single);
         self.selected = None;
+
+        // The terminal's lines tell of commands that are no longer in the run.
+        let drafts = std::mem::take(&mut self.terminal.drafts);
+        self.terminal = Terminal::default();
+        self.terminal.drafts = drafts;
 
         let written = self.original.story(self.session.story());
         let analysis = &self.session.story().analysis;
