@@ -63,7 +63,7 @@ impl Limits {
         }
 
         if let Some(most) = self.most_extra_pods {
-            let extra = summary.most_pods.saturating_sub(summary.replicas);
+            let extra = summary.extra_pods;
             let allowed = most.rounded_down(summary.replicas);
             if extra > allowed {
                 breaches.push(Breach::ExtraPods { extra, allowed });
