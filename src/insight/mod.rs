@@ -25,7 +25,9 @@ pub mod variants;
 
 pub use analysis::{Analysis, COLOURS};
 pub use failure::{FailedLine, NoVerdict};
-pub use finding::{Crash, Evidence, Finding, LostPod, PendingPod, Place, Rule, RuleId, Symptom};
+pub use finding::{
+    Crash, Evidence, Finding, Lapse, LostPod, PendingPod, Place, Rule, RuleId, Symptom,
+};
 pub use fix::{Effect, Fix, Quota, TriedFix};
 pub use meaning::{DecidingField, StepKind};
 pub use pod_state::PodState;

@@ -14,7 +14,7 @@ pub struct Front {
     pub namespace: Rc<str>,
     pub name: String,
     /// The names of the Services behind it, or its own if it is one.
-    pub(super) services: Vec<String>,
+    pub services: Vec<String>,
     /// Those that it reaches at some time of the run.
     pub workloads: Vec<SetId>,
 }

@@ -244,7 +244,10 @@ fn the_pages_diff_gives_its_figures() {
     let mut scenario = (*visitor.page.playground.session.scenario).clone();
     let text = patched(&scenario, best.steps[0].diff.as_ref().unwrap());
     scenario.set_file("web.yaml", text);
-    visitor.act(Action::Take(Rc::new(scenario)));
+    visitor.act(Action::Take {
+        scenario: Rc::new(scenario),
+        acts_at: 0,
+    });
 
     assert_has(&best.figures, &["6 of 6"]);
     assert_eq!(figures_on_stage(&visitor), best.figures);

@@ -1,8 +1,11 @@
 //! A test for each rule: that it is found, where in the manifest, and that a fix which it offers works.
 
 pub mod cases;
+mod causes;
+mod fixes;
 pub mod found;
 mod review;
+mod seeded;
 mod stalls;
 
 use rollout::insight::RuleId;
@@ -32,6 +35,10 @@ const _: fn(RuleId) -> fn() = |rule| match rule {
     RuleId::TurnsUnready => stalls::pods_that_turn_unready,
     RuleId::NeverReady => stalls::pods_that_are_never_ready,
     RuleId::StuckRollback => stalls::a_rollback_that_waits_for_the_broken_pod,
+    RuleId::MissedTimer => causes::a_daemon_set_that_misses_its_timer,
+    RuleId::Deleted => causes::a_deleted_workload,
+    RuleId::BudgetBlocksDrain => causes::a_budget_that_blocks_a_drain,
+    RuleId::KilledAtGrace => causes::a_hook_that_outlasts_the_grace_period,
     RuleId::Manual => review::a_paused_rollout,
     RuleId::RequestsNoEndpoint => review::requests_with_no_endpoint,
     RuleId::RequestsErrors => review::requests_that_get_errors,

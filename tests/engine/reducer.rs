@@ -201,7 +201,11 @@ fn a_fault_is_diagnosed_and_its_fix_can_be_taken() {
         .unwrap()
         .fixes
         .unwrap();
-    visitor.act(Action::Take(fixes[0].scenario.0.clone()));
+    visitor.act(fixes[0].action());
+    let playground = &visitor.page.playground;
+    assert_eq!(playground.session.elapsed(), fixes[0].acts_at);
+    assert!(playground.player.is_playing && !playground.session.is_at_end());
+
     assert_eq!(visitor.outcome(), Some(Outcome::Complete));
 }
 

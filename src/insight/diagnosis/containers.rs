@@ -49,32 +49,45 @@ impl Suspect<'_> {
         }
     }
 
-    /// Its last exit, if that was a failure and it has not succeeded since.
+    /// Its last exit, if that was a failure that will come again. A crash that a person caused will not.
     fn failure(&self) -> Option<Exit> {
         let exit = self.state.last_exit?;
-        let has_failed = exit.code != 0 || exit.probed;
+        let recurs = match self.state.behaviour.fault {
+            Fault::Crash | Fault::OutOfMemory | Fault::InitFails => exit.code != 0 || exit.probed,
+            Fault::None
+            | Fault::Hang
+            | Fault::ImagePull
+            | Fault::NeverReady
+            | Fault::Unready
+            | Fault::Flapping
+            | Fault::IgnoreSigterm => exit.probed,
+        };
         let has_succeeded =
             self.state.phase == Phase::Done && self.pod.template.spec.restarts_containers;
-        (has_failed && !has_succeeded).then_some(exit)
+        (recurs && !has_succeeded).then_some(exit)
     }
 
+    /// Only a boot or a hang fails a startup or liveness probe.
     fn was_killed_while_booting(&self, exit: Exit) -> bool {
         let behaviour = self.state.behaviour;
-        exit.probed && exit.at - exit.started <= behaviour.boot + behaviour.stop
+        let is_early = exit.at - exit.started <= behaviour.boot + behaviour.stop;
+        exit.probed && (behaviour.fault != Fault::Hang || is_early)
     }
 
     /// Whether its probe fails in earnest, and is not merely waiting for the boot or for its next tick.
     fn is_failing_readiness(&self) -> bool {
         let state = self.state;
-        let booted = state.started.map(|at| at + state.behaviour.boot);
-        if state.phase != Phase::Running || booted.is_none_or(|at| at > self.stall.now) {
+        if state.phase != Phase::Running || self.spec.readiness.is_none() {
             return false;
         }
 
         match (state.forced_readiness, state.behaviour.fault) {
             (Some(passes), _) => !passes && !state.readiness.passing,
             (None, Fault::NeverReady) => true,
-            (None, Fault::Unready | Fault::Flapping) => self.pod.lost_readiness.is_some(),
+            (None, Fault::Unready | Fault::Flapping) => {
+                let never_passes = self.stall.is_final && !state.readiness.passing;
+                self.pod.lost_readiness.is_some() || never_passes
+            }
             (
                 None,
                 Fault::None
@@ -153,10 +166,21 @@ impl Suspect<'_> {
             (Some(started), Some(lost)) => self
                 .stall
                 .finding(Rule::TurnsUnready { pod })
-                .offering([outwait(lost.saturating_sub(started))]),
+                .offering([outwait(self.longest_ready(lost.saturating_sub(started)))]),
             _ => self.stall.finding(Rule::NeverReady { pod }),
         };
         finding.at(self.place("readinessProbe"))
+    }
+
+    /// A flapping pod lasts one flap and the probes that it takes to notice, however long ago it started.
+    fn longest_ready(&self, since_start: Millis) -> Millis {
+        match (self.state.behaviour.fault, self.spec.readiness) {
+            (Fault::Flapping, Some(probe)) => {
+                let noticing = probe.period * Millis::from(probe.failures);
+                since_start.min(self.state.behaviour.after + noticing)
+            }
+            _ => since_start,
+        }
     }
 
     fn path(&self) -> String {

@@ -2,7 +2,7 @@
 
 use super::Stall;
 use crate::api::placement::{Effect, PodClass, Taint, UNREACHABLE};
-use crate::cluster::Pod;
+use crate::cluster::{NodeHealth, Pod};
 use crate::insight::{Evidence, Finding, Fix, LostPod, Rule};
 use crate::model::{NodeId, PodId};
 use crate::scenario::POD;
@@ -17,24 +17,31 @@ impl Stall<'_> {
         };
 
         let unavailable = self.set.allowance().unavailable;
-        let fixes = [
-            Fix::DeleteNode {
-                at: self.now,
-                node: node.clone(),
-            },
-            Fix::RestoreNode {
-                at: self.now,
-                node: node.clone(),
-            },
-            Fix::AllowUnavailable {
-                pods: unavailable + 1,
-            },
-        ];
+        let mut fixes = vec![Fix::DeleteNodes {
+            at: self.now,
+            nodes: self.lost_nodes(),
+        }];
+        fixes.extend(self.restore_nodes());
+        fixes.push(Fix::AllowUnavailable {
+            pods: unavailable + 1,
+        });
 
         self.finding(Rule::LostNode { pod, node, fate })
             .at(place)
             .shown_by(Evidence::Nodes)
             .offering(fixes)
+    }
+
+    pub(super) fn restore_nodes(&self) -> Option<Fix> {
+        let at = self.now;
+        let nodes = self.lost_nodes();
+        (!nodes.is_empty()).then_some(Fix::RestoreNodes { at, nodes })
+    }
+
+    fn lost_nodes(&self) -> Vec<String> {
+        let nodes = self.cluster.all_nodes();
+        let lost = nodes.filter(|(_, node)| node.health != NodeHealth::Ready);
+        lost.map(|(_, node)| node.name.to_string()).collect()
     }
 }
 

@@ -2,15 +2,20 @@
 
 mod containers;
 mod lost_node;
+mod missed_timer;
+mod outlook;
 mod refusals;
+mod roll_back;
 mod scheduling;
 
 pub(super) use refusals::double_quotas;
+pub(super) use roll_back::roll_backs;
 
 use super::{Analysis, Evidence, Finding, Fix, Place, Rule, RuleId, Story, Symptom};
 use crate::cluster::{Cluster, NodeHealth, Set};
-use crate::model::{Fact, Millis, PodId, SECOND, SetId, Wait};
+use crate::model::{Millis, PodId, SECOND, SetId, Wait};
 use crate::scenario::{Focus, Machine, Point};
+use outlook::Outlook;
 
 /// A wait that ends by itself within this time is no stall.
 const BRIEF: Millis = 30 * SECOND;
@@ -24,6 +29,8 @@ struct Stall<'a> {
     focus: Focus,
     /// The next whole second, when a fix that is a command runs.
     now: Millis,
+    /// The run ends so: whatever has not happened by now never does.
+    is_final: bool,
 }
 
 impl Story {
@@ -49,46 +56,48 @@ impl Analysis {
     pub fn diagnose(&self, cluster: &Cluster, time: Millis, workload: SetId) -> Option<Finding> {
         let set = cluster.sets.get(workload.index())?;
         let wait = set.wait()?;
-        if wait.is_manual() || self.resumes_by_itself(workload, time) {
+        let outlook = self.outlook(workload, time);
+        if matches!(outlook, Outlook::Resumes(at) if at <= time + BRIEF) {
             return None;
         }
 
-        let stall = Stall {
-            analysis: self,
-            cluster,
-            workload,
-            set,
-            focus: Focus::of(&self.run.scenario, set),
-            now: time.next_multiple_of(SECOND),
-        };
-        let mut finding = stall.root_cause(wait)?;
+        let stall = Stall::new(self, cluster, workload, time);
+        let mut finding = stall
+            .root_cause(wait)
+            .or_else(|| stall.cause_to_come(time, outlook))?;
         finding.symptom = stall.symptom(wait);
         Some(finding)
     }
 
-    /// Whether the workload moves on or completes shortly, with no command to help it.
-    fn resumes_by_itself(&self, workload: SetId, time: Millis) -> bool {
-        let track = self.track(workload);
-        let moves_so_far = track.moves.partition_point(|at| *at <= time);
-        let next_move = track.moves.get(moves_so_far).copied();
-        let completion = track.completed.filter(|at| *at > time);
-        let Some(resumes) = next_move.into_iter().chain(completion).min() else {
-            return false;
-        };
-        if resumes > time + BRIEF {
-            return false;
-        }
-
-        let journal = &self.run.journal;
-        let later = &journal[journal.partition_point(|entry| entry.at <= time)..];
-        !later
-            .iter()
-            .take_while(|entry| entry.at <= resumes)
-            .any(|entry| matches!(entry.fact, Fact::Command { .. }))
+    /// What is wrong with one pod, however soon that passes. `cluster` is this run's, at `time`.
+    pub(super) fn diagnose_pod(
+        &self,
+        cluster: &Cluster,
+        time: Millis,
+        workload: SetId,
+        pod: PodId,
+    ) -> Option<Finding> {
+        let stall = Stall::new(self, cluster, workload, time);
+        let mut finding = stall.blame(pod)?;
+        finding.symptom = stall.set.wait().and_then(|wait| stall.symptom(wait));
+        Some(finding)
     }
 }
 
-impl Stall<'_> {
+impl<'a> Stall<'a> {
+    fn new(analysis: &'a Analysis, cluster: &'a Cluster, workload: SetId, time: Millis) -> Self {
+        let set = &cluster[workload];
+        Self {
+            analysis,
+            cluster,
+            workload,
+            set,
+            focus: Focus::of(&analysis.run.scenario, set),
+            now: time.next_multiple_of(SECOND),
+            is_final: false,
+        }
+    }
+
     fn finding(&self, rule: Rule) -> Finding {
         Finding::new(self.workload, rule)
     }
@@ -105,26 +114,29 @@ impl Stall<'_> {
                 available: self.set.tally.available,
                 replicas: self.set.replicas,
             }),
+            // A person could end that wait, and the pod would be no better for it.
+            _ if wait.is_manual() => None,
             _ => Some(Symptom::Waiting(wait)),
         }
     }
 
     fn root_cause(&self, wait: Wait) -> Option<Finding> {
         if let Some(finding) = self.refusal() {
-            return Some(finding.offering(self.roll_back(None)));
+            return Some(finding.offering(self.roll_backs()));
         }
 
-        for pod in self.suspects(wait).into_iter().rev() {
-            let Some(mut finding) = self.trouble_of(pod) else {
-                continue;
-            };
-            finding.evidence.get_or_insert(Evidence::Pod(pod));
-            if self.blocks_its_replacement(pod) && finding.rule.id() != RuleId::LostNode {
-                return Some(self.stuck_rollback(pod, finding));
-            }
-            return Some(finding.offering(self.roll_back(Some(pod))));
+        let mut suspects = self.suspects(wait).into_iter().rev();
+        suspects.find_map(|pod| self.blame(pod))
+    }
+
+    /// What is wrong with a pod, with all that may cure it.
+    fn blame(&self, pod: PodId) -> Option<Finding> {
+        let mut finding = self.trouble_of(pod)?;
+        finding.evidence.get_or_insert(Evidence::Pod(pod));
+        if self.blocks_its_replacement(pod) && finding.rule.id() != RuleId::LostNode {
+            return Some(self.stuck_rollback(finding));
         }
-        None
+        Some(finding.offering(self.roll_backs()))
     }
 
     /// The pods that may be at fault, the likeliest last.
@@ -161,29 +173,24 @@ impl Stall<'_> {
     fn blocks_its_replacement(&self, pod: PodId) -> bool {
         let pod = &self.cluster[pod];
         let is_outdated = pod.template.hash != self.set.template.hash;
-        self.set.is_ordered() && is_outdated && pod.is_active()
+        let is_awaited = self.set.is_rolling() && !self.set.wait().is_some_and(Wait::is_manual);
+        self.set.is_ordered() && is_awaited && is_outdated && pod.is_active()
     }
 
     /// The manifest no longer has the fault, so the place and the fixes of `cause` don't apply.
-    fn stuck_rollback(&self, pod: PodId, cause: Finding) -> Finding {
+    fn stuck_rollback(&self, cause: Finding) -> Finding {
+        let mut pods = self.broken_pods();
+        pods.retain(|pod| self.blocks_its_replacement(*pod));
+        let mut fixes = vec![Fix::DeleteStuckPods { at: self.now, pods }];
+        fixes.extend(self.roll_backs());
+
         Finding {
             rule: Rule::StuckRollback {
                 cause: Box::new(cause.rule),
             },
             place: None,
-            fixes: vec![Fix::DeleteStuckPod { at: self.now, pod }],
+            fixes,
             ..cause
-        }
-    }
-
-    fn roll_back(&self, stuck: Option<PodId>) -> Option<Fix> {
-        if self.set.versions.len() < 2 {
-            return None;
-        }
-        let at = self.now;
-        match stuck {
-            Some(pod) if self.set.is_ordered() => Some(Fix::RollBackAndDelete { at, pod }),
-            _ => Some(Fix::RollBack { at }),
         }
     }
 }

@@ -17,6 +17,7 @@ impl Stall<'_> {
         if pending.reason == Unfit::Cordoned {
             fixes.push(self.uncordon());
         }
+        fixes.extend(self.restore_nodes());
         fixes.push(Fix::MakeRoom);
         fixes.push(Fix::AddNode {
             nodes: pending.all_nodes + 1,

@@ -3,7 +3,7 @@
 mod rule;
 mod rule_id;
 
-pub use rule::{Crash, LostPod, PendingPod, Rule};
+pub use rule::{Crash, Lapse, LostPod, PendingPod, Rule};
 pub use rule_id::RuleId;
 
 use super::Fix;
@@ -17,6 +17,8 @@ pub struct Finding {
     pub rule: Rule,
     /// How the cause shows in the workload, if it holds the workload up.
     pub symptom: Option<Symptom>,
+    /// The cause has yet to show at the moment in question.
+    pub is_foreseen: bool,
     pub place: Option<Place>,
     pub evidence: Option<Evidence>,
     /// The likeliest first. They are untried: offer only what `Analysis::try_fixes` gives.
@@ -54,6 +56,7 @@ pub enum Evidence {
     Set(SetId),
     Nodes,
     Events,
+    Budgets,
 }
 
 impl Finding {
@@ -62,6 +65,7 @@ impl Finding {
             workload,
             rule,
             symptom: None,
+            is_foreseen: false,
             place: None,
             evidence: None,
             fixes: Vec::new(),

@@ -1,7 +1,7 @@
 //! Everything that can be found, with the numbers that show it.
 
 use crate::insight::Fix;
-use crate::model::{Millis, PodId, PodRefusal, Unfit, Wait};
+use crate::model::{Millis, ObjectId, PodId, PodRefusal, Unfit, Wait};
 use crate::traffic::Fate;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,14 +50,39 @@ pub enum Rule {
         cause: Box<Rule>,
     },
 
+    /// A surge pod is available, and its controller has no timer left to tell it so.
+    MissedTimer {
+        pod: PodId,
+    },
+
     // What the run shows as a whole. These are found in `review`.
     /// Only a person can end this wait.
     Manual(Wait),
+    Deleted {
+        /// An index into the run's statements.
+        by: Option<usize>,
+        /// What it owned was left running.
+        orphans: bool,
+    },
+    /// A PodDisruptionBudget refuses an eviction, and never allows it.
+    BudgetBlocksDrain {
+        budget: ObjectId,
+        pod: PodId,
+        healthy: u32,
+        needed: u32,
+    },
+    /// Pods are still running when their grace period ends.
+    KilledAtGrace {
+        pods: u32,
+        grace: Millis,
+        hook: Millis,
+        /// From SIGTERM to the app's exit. `None` if it ignores the signal.
+        stop: Option<Millis>,
+    },
     RequestsFail {
         fate: Fate,
         requests: u64,
-        /// The workload has the usual guard against this fate, a readiness probe or a preStop sleep, to no avail.
-        despite_guard: bool,
+        lapse: Lapse,
     },
     /// A rollout that is only slow, and that a pipeline would give up on.
     MissedDeadline {
@@ -129,4 +154,27 @@ pub enum Crash {
     OutOfMemory,
     /// It hangs, and its liveness probe kills it.
     Hang,
+}
+
+/// Why requests meet a fate, where the fate alone would mislead.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Lapse {
+    /// The fate's usual cause.
+    Usual,
+    /// There is a readiness probe, and a Service that ignores it.
+    PublishesUnready,
+    /// There is a readiness probe, but the container restarted before the routers heard that it had stopped.
+    Restarted,
+    /// There is a preStop hook, which the old pods lack.
+    HookIsNew,
+    /// The pods have a preStop hook, and were not given the time for it.
+    HookCutShort,
+    /// The pods have a preStop hook, but no other pod is there to take their requests.
+    NoOtherEndpoint,
+    /// A Service selects none of the workload's Ready pods.
+    Deselected {
+        service: String,
+        selector: String,
+        ready: u32,
+    },
 }

@@ -28,16 +28,24 @@ impl Subject<'_> {
     fn with(&self, fix: &Fix) -> Option<Scenario> {
         let scope = self.set.namespace_flag();
         match *fix {
-            Fix::RollBack { at } => self.running(at, &self.undo()),
-            Fix::RollBackAndDelete { at, pod } => {
-                self.running(at, &format!("{} && {}", self.undo(), self.delete(pod)))
+            Fix::RollBack { at, to } => self.running(at, &self.undo(to)),
+            Fix::RollBackAndDelete { at, to, ref pods } => {
+                self.running(at, &format!("{} && {}", self.undo(to), self.delete(pods)))
             }
-            Fix::DeleteStuckPod { at, pod } => self.running(at, &self.delete(pod)),
-            Fix::DeleteNode { at, ref node } => {
-                self.running(at, &format!("kubectl delete node {node}"))
+            Fix::DeleteStuckPods { at, ref pods } => self.running(at, &self.delete(pods)),
+            Fix::DeleteNodes { at, ref nodes } => {
+                self.running(at, &format!("kubectl delete node {}", nodes.join(" ")))
             }
-            Fix::RestoreNode { at, ref node } => {
-                self.running(at, &format!("sim restore-node {node}"))
+            Fix::RestoreNodes { at, ref nodes } => {
+                let commands = nodes.iter().map(|node| format!("sim restore-node {node}"));
+                self.running(at, &commands.collect::<Vec<_>>().join(" && "))
+            }
+            Fix::Nudge { at } => {
+                let workload = self.set.argument();
+                self.running(
+                    at,
+                    &format!("kubectl annotate {workload} nudged={at} --overwrite"),
+                )
             }
             Fix::Uncordon { at, ref nodes } => {
                 self.running(at, &format!("kubectl uncordon {}", nodes.join(" ")))
@@ -64,6 +72,7 @@ impl Subject<'_> {
             Fix::MakeRoom => self.named(NamedEdit::MakeRoom),
             Fix::SurgeFirst => self.named(NamedEdit::SurgeOnly),
             Fix::UseRecreate => self.edited(&[Edit::UseStrategy(StrategyType::Recreate)]),
+            Fix::AddReplicas { replicas } => self.setting(Setting::Replicas(replicas)),
             Fix::AllowUnavailable { pods } => {
                 self.setting(Setting::MaxUnavailable(Amount::Pods(pods)))
             }
@@ -87,12 +96,12 @@ impl Subject<'_> {
             }
             Fix::AddPreStop {
                 seconds,
+                grace_seconds,
                 roll_again_at,
-            } => self.with_pre_stop(seconds, roll_again_at),
+            } => self.with_pre_stop(seconds, grace_seconds, roll_again_at),
             Fix::SeeNextRollout => self.edited(&[Edit::StartNextRollout]),
-            Fix::ShortenGrace { seconds } => {
-                let field = format!("{POD}.terminationGracePeriodSeconds");
-                self.edited(&[Edit::Field(field, seconds.into()).in_both_manifests()])
+            Fix::LengthenGrace { seconds } | Fix::ShortenGrace { seconds } => {
+                self.edited(&[grace_period(seconds).in_both_manifests()])
             }
             Fix::SpreadEachVersion { label } => {
                 let field = format!("{POD}.topologySpreadConstraints[0].matchLabelKeys");
@@ -133,24 +142,40 @@ impl Subject<'_> {
         ])
     }
 
-    fn with_pre_stop(&self, seconds: u32, roll_again_at: Millis) -> Option<Scenario> {
+    fn with_pre_stop(
+        &self,
+        seconds: u32,
+        grace_seconds: Option<u32>,
+        roll_again_at: Millis,
+    ) -> Option<Scenario> {
         let script_end = self.run.lines.iter().map(|line| line.ended).max();
         let after = roll_again_at - script_end.unwrap_or(self.run.origin);
 
-        let mut edits = vec![Edit::Set(Setting::PreStopSeconds(seconds))];
+        let mut edits = Vec::from_iter(grace_seconds.map(grace_period));
+        edits.push(Edit::Set(Setting::PreStopSeconds(seconds)));
         edits.extend(NamedEdit::RollAgain { after }.edits(&self.run.scenario, self.focus));
         self.edited(&edits)
     }
 
-    fn undo(&self) -> String {
-        format!("kubectl rollout undo {}", self.set.argument())
+    fn undo(&self, to: Option<u32>) -> String {
+        let flag = to.map_or_else(String::new, |revision| format!(" --to-revision={revision}"));
+        format!("kubectl rollout undo {}{flag}", self.set.argument())
     }
 
-    fn delete(&self, pod: PodId) -> String {
-        self.run
-            .cluster()
-            .pod_command("kubectl delete pod", pod, " --wait=false")
+    fn delete(&self, pods: &[PodId]) -> String {
+        let cluster = self.run.cluster();
+        let commands = pods
+            .iter()
+            .map(|pod| cluster.pod_command("kubectl delete pod", *pod, " --wait=false"));
+        commands.collect::<Vec<_>>().join(" && ")
     }
+}
+
+fn grace_period(seconds: u32) -> Edit {
+    Edit::Field(
+        format!("{POD}.terminationGracePeriodSeconds"),
+        seconds.into(),
+    )
 }
 
 fn patch_quota(quota: &Quota, scope: &str) -> String {

@@ -1,6 +1,8 @@
 //! What may fix a finding. None is offered until a second run has shown that it helps.
 
 mod edits;
+mod ending;
+mod goal;
 mod trial;
 
 pub use trial::{Effect, TriedFix};
@@ -13,23 +15,30 @@ use std::collections::BTreeMap;
 pub enum Fix {
     RollBack {
         at: Millis,
+        /// A revision before the previous one.
+        to: Option<u32>,
     },
-    /// Rolls back, and deletes the pod that the controller would wait for even then.
+    /// Rolls back, and deletes the pods that the controller would not replace even then.
     RollBackAndDelete {
         at: Millis,
-        pod: PodId,
+        to: Option<u32>,
+        pods: Vec<PodId>,
     },
-    DeleteStuckPod {
+    DeleteStuckPods {
         at: Millis,
-        pod: PodId,
+        pods: Vec<PodId>,
     },
-    DeleteNode {
+    DeleteNodes {
         at: Millis,
-        node: String,
+        nodes: Vec<String>,
     },
-    RestoreNode {
+    RestoreNodes {
         at: Millis,
-        node: String,
+        nodes: Vec<String>,
+    },
+    /// Annotates the workload, which wakes its controller.
+    Nudge {
+        at: Millis,
     },
     Uncordon {
         at: Millis,
@@ -59,6 +68,9 @@ pub enum Fix {
     /// Starts a new pod before an old one goes.
     SurgeFirst,
     UseRecreate,
+    AddReplicas {
+        replicas: u32,
+    },
     AllowUnavailable {
         pods: u32,
     },
@@ -88,10 +100,15 @@ pub enum Fix {
     },
     AddPreStop {
         seconds: u32,
+        /// The longer grace period that the sleep needs, if it needs one.
+        grace_seconds: Option<u32>,
         roll_again_at: Millis,
     },
     /// Moves on to the next rollout, whose old pods have the hook too.
     SeeNextRollout,
+    LengthenGrace {
+        seconds: u32,
+    },
     ShortenGrace {
         seconds: u32,
     },
@@ -99,6 +116,27 @@ pub enum Fix {
     SpreadEachVersion {
         label: &'static str,
     },
+}
+
+impl Fix {
+    pub fn rolls_back(&self) -> bool {
+        matches!(self, Self::RollBack { .. } | Self::RollBackAndDelete { .. })
+    }
+
+    /// When its command runs. `None` for a fix that is there from the start.
+    fn time(&self) -> Option<Millis> {
+        match *self {
+            Self::RollBack { at, .. }
+            | Self::RollBackAndDelete { at, .. }
+            | Self::DeleteStuckPods { at, .. }
+            | Self::DeleteNodes { at, .. }
+            | Self::RestoreNodes { at, .. }
+            | Self::Nudge { at }
+            | Self::Uncordon { at, .. }
+            | Self::WaitOutMinReady { at, .. } => Some(at),
+            _ => None,
+        }
+    }
 }
 
 /// A ResourceQuota as a fix would have it.

@@ -1,16 +1,19 @@
 //! What is worth knowing about a whole run.
 
+mod ending;
+mod lapse;
 mod pace;
 mod placement;
 mod replicas;
 mod requests;
+mod stopping;
 
 pub(super) use requests::have_one_cause;
 
-use super::{Analysis, Finding, Outcome, Rule};
+use super::{Analysis, Finding, Rule};
 use crate::cluster::Set;
-use crate::model::SetId;
-use crate::scenario::{Focus, Point, Run};
+use crate::model::{Entry, Fact, PodEvent, PodId, SetId};
+use crate::scenario::{Focus, Run};
 
 /// One workload, over a whole run.
 struct Review<'a> {
@@ -57,7 +60,9 @@ impl<'a> Review<'a> {
     fn of_this_run(&self) -> Vec<Finding> {
         let mut findings = Vec::new();
         findings.extend(self.ending());
+        findings.extend(self.budget_blocks_drain());
         findings.extend(self.failed_requests());
+        findings.extend(self.killed_at_grace());
         findings.extend(self.missed_deadline());
         findings.extend(self.replicas_overwritten());
         findings.extend(self.idle_retry());
@@ -67,32 +72,18 @@ impl<'a> Review<'a> {
         findings
     }
 
-    /// Why the run does not end complete.
-    fn ending(&self) -> Option<Finding> {
-        match self.analysis.summary(self.workload).outcome {
-            Outcome::Stuck => self.diagnosis_at_end(),
-            Outcome::Degraded => self
-                .diagnosis_at_end()
-                .or_else(|| self.diagnosis_at_worst()),
-            Outcome::Manual => Some(self.finding(Rule::Manual(self.set.wait()?))),
-            Outcome::Complete | Outcome::Deleted | Outcome::Unknown | Outcome::Invalid => None,
-        }
-    }
-
-    fn diagnosis_at_end(&self) -> Option<Finding> {
-        self.analysis
-            .diagnose(self.run.cluster(), self.analysis.end(), self.workload)
-    }
-
-    /// At the moment with the fewest pods available since the workload degraded.
-    fn diagnosis_at_worst(&self) -> Option<Finding> {
-        let track = self.analysis.track(self.workload);
-        let since = track.degraded.unwrap_or(0);
-        let samples = track.samples.iter().filter(|sample| sample.at >= since);
-        let worst = samples.min_by_key(|sample| sample.all_available())?;
-
-        let machine = self.run.seek(Point::at(worst.at), None);
-        self.analysis
-            .diagnose(&machine.cluster, worst.at, self.workload)
+    /// What happened to the workload's pods after setup.
+    fn pod_events(&self) -> impl DoubleEndedIterator<Item = (&Entry, PodId, &PodEvent)> {
+        self.run
+            .entries()
+            .iter()
+            .filter_map(|entry| match &entry.fact {
+                Fact::Pod { pod, event }
+                    if self.run.cluster()[*pod].workload == Some(self.workload) =>
+                {
+                    Some((entry, *pod, event))
+                }
+                _ => None,
+            })
     }
 }

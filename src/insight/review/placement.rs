@@ -79,7 +79,7 @@ impl Review<'_> {
         let helps = tried
             .into_iter()
             .map(|tried| tried.fix)
-            .filter(|fix| !matches!(fix, Fix::RollBack { .. }))
+            .filter(|fix| !fix.rolls_back())
             .collect();
 
         let mut finding = self.finding(Rule::SmallCluster {

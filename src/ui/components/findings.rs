@@ -67,7 +67,7 @@ fn explanation(finding: &Explained, on_action: &Callback<Action>) -> Html {
             <div class="fixes">
                 if let Some(fixes) = &finding.fixes {
                     for fix in fixes {
-                        <button type="button" class="fix" onclick={sends(on_action, Action::Take(fix.scenario.0.clone()))}>
+                        <button type="button" class="fix" onclick={sends(on_action, fix.action())}>
                             <b>{ &fix.label }</b>
                             <small>{ &fix.result }</small>
                         </button>

@@ -1,9 +1,10 @@
 //! The diagnosis at the playhead, and the findings about the whole run.
 
 use crate::insight::{Finding, RuleId, TriedFix};
+use crate::model::Millis;
 use crate::scenario::Scenario;
 use crate::view::screen::Same;
-use crate::view::state::Playground;
+use crate::view::state::{Action, Playground};
 use crate::words::findings::{self, FindingText, FixText};
 
 /// In a run with more facts than this, trying fixes is slow enough to wait for a click.
@@ -21,7 +22,18 @@ pub struct Explained {
 pub struct OfferedFix {
     pub label: String,
     pub result: String,
+    /// When it first acts, since the script began.
+    pub acts_at: Millis,
     pub scenario: Same<Scenario>,
+}
+
+impl OfferedFix {
+    pub fn action(&self) -> Action {
+        Action::Take {
+            scenario: self.scenario.0.clone(),
+            acts_at: self.acts_at,
+        }
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -36,6 +48,10 @@ pub fn diagnosis(state: &Playground) -> Option<Explained> {
     }
     let moment = &state.session.moment;
     let finding = moment.story.diagnosis_at(moment.step, &moment.machine)?;
+
+    if finding.is_foreseen && state.hides_future() {
+        return None;
+    }
 
     let mut explained = explained(state, &finding);
     if moment.story.run().journal.len() < TRIED_UNASKED {
@@ -73,6 +89,7 @@ fn fixes(state: &Playground, finding: &Finding) -> Vec<OfferedFix> {
         OfferedFix {
             label,
             result,
+            acts_at: tried.acts_at,
             scenario: Same(tried.scenario.clone().into()),
         }
     };

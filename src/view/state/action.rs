@@ -18,8 +18,11 @@ pub enum Action {
     Edit(Vec<Edit>),
     /// Whether every container answers requests until it exits.
     ServeAfterSigterm(bool),
-    /// A scenario with a fix in it.
-    Take(Rc<Scenario>),
+    /// A scenario with a fix in it, which first acts this long after the script begins.
+    Take {
+        scenario: Rc<Scenario>,
+        acts_at: Millis,
+    },
     /// A line for the script, at the playhead.
     Run(String),
     Undo,

@@ -27,7 +27,7 @@ use super::stage::{Grouping, Hit};
 use super::terminal::Terminal;
 use super::{Gesture, Session, Stale};
 use crate::insight::RuleId;
-use crate::model::{NodeId, PodId};
+use crate::model::{Millis, NodeId, PodId};
 use crate::scenario::{Edit, NamedEdit, Scenario, Setting};
 use crate::words::notice::Notice;
 use std::cell::RefCell;
@@ -97,7 +97,9 @@ impl Playground {
             Action::Enter(entry, text) => self.enter(entry, text.trim()),
             Action::Edit(edits) => self.edit(&edits, Gesture::Single),
             Action::ServeAfterSigterm(serves) => self.serve_after_sigterm(serves),
-            Action::Take(scenario) => self.take(Scenario::clone(&scenario)),
+            Action::Take { scenario, acts_at } => {
+                self.take_fix(Scenario::clone(&scenario), acts_at)
+            }
             Action::Run(line) => _ = self.run(&line),
             Action::Undo => self.session.undo(),
             Action::Redo => self.session.redo(),
@@ -162,9 +164,15 @@ impl Playground {
         self.edit(&edits, Gesture::Sliding(setting.knob()));
     }
 
-    /// Takes a fix or a solution, and plays on to show its effect.
-    fn take(&mut self, scenario: Scenario) {
+    /// Takes a fix, and plays from where it acts.
+    fn take_fix(&mut self, scenario: Scenario, acts_at: Millis) {
         self.change(scenario, Gesture::Single);
+
+        let story = self.session.story();
+        let time = story.run().origin + acts_at;
+        let step = story.steps.partition_point(|step| step.at < time);
+        self.session.go_to(step);
+        self.player.begin_step();
         self.player.is_playing = !self.session.is_at_end();
     }
 

@@ -21,11 +21,18 @@ pub fn fix(tried: &TriedFix) -> FixText {
 
 pub(super) fn label(fix: &Fix) -> String {
     match fix {
-        Fix::RollBack { .. } => "Roll back".into(),
-        Fix::RollBackAndDelete { .. } => "Roll back, and delete the stuck pod".into(),
-        Fix::DeleteStuckPod { .. } => "Delete the stuck pod".into(),
-        Fix::DeleteNode { .. } => "Delete the dead node".into(),
-        Fix::RestoreNode { .. } => "Bring the node back".into(),
+        Fix::RollBack { to, .. } => roll_back(*to),
+        Fix::RollBackAndDelete { to, pods, .. } => {
+            format!(
+                "{}, and delete {}",
+                roll_back(*to),
+                the(pods.len(), "stuck pod")
+            )
+        }
+        Fix::DeleteStuckPods { pods, .. } => format!("Delete {}", the(pods.len(), "stuck pod")),
+        Fix::DeleteNodes { nodes, .. } => format!("Delete {}", the(nodes.len(), "dead node")),
+        Fix::RestoreNodes { nodes, .. } => format!("Bring {} back", the(nodes.len(), "node")),
+        Fix::Nudge { .. } => "Annotate it, to wake the controller".into(),
         Fix::Uncordon { .. } => "Uncordon the nodes".into(),
         Fix::WaitOutMinReady { .. } => "Wait out minReadySeconds before the second update".into(),
 
@@ -35,36 +42,78 @@ pub(super) fn label(fix: &Fix) -> String {
         Fix::FreeName { pod } => format!("Delete the other {pod} first"),
 
         Fix::MakeRoom => "Use maxSurge 0, maxUnavailable 1".into(),
-        Fix::SurgeFirst => "Start a new pod before an old one goes".into(),
+        Fix::SurgeFirst => {
+            "Start a new pod before an old one goes (RollingUpdate, maxSurge 1, maxUnavailable 0)"
+                .into()
+        }
+        Fix::AddReplicas { replicas } => format!("Run {} beforehand", count(*replicas, "replica")),
         Fix::UseRecreate => "Use Recreate".into(),
         Fix::AllowUnavailable { pods } => format!("Allow {}", count(*pods, "unavailable pod")),
         Fix::CatchWithMinReady { seconds } => format!("Catch it with minReadySeconds {seconds}"),
-        Fix::PaceWithMinReady { .. } => "Pace it with minReadySeconds".into(),
-        Fix::QuadrupleDeadline { .. } => "Allow four times as long".into(),
-        Fix::RemoveReplicas { .. } => "Take replicas out of the file, safely".into(),
+        Fix::PaceWithMinReady { seconds } => format!("Pace it with minReadySeconds {seconds}"),
+        Fix::QuadrupleDeadline { seconds } => {
+            format!("Allow four times as long (progressDeadlineSeconds {seconds})")
+        }
+        Fix::RemoveReplicas { .. } => {
+            "Take replicas out of the file, safely (first out of the last-applied annotation)"
+                .into()
+        }
 
-        Fix::AddReadinessProbe => "Add a readiness probe".into(),
-        Fix::AddLivenessProbe => "Add a liveness probe".into(),
+        Fix::AddReadinessProbe => "Add a readiness probe that asks every 2 s".into(),
+        Fix::AddLivenessProbe => "Add a liveness probe that asks every 2 s, from 10 s on".into(),
         Fix::AddStartupProbe { .. } => "Add a startup probe that outlasts the boot".into(),
-        Fix::AddPreStop { seconds, .. } => {
-            format!("Add a {seconds} s preStop sleep, and roll again")
+        Fix::AddPreStop {
+            seconds,
+            grace_seconds,
+            ..
+        } => {
+            let grace = grace_seconds.map_or_else(String::new, |grace| {
+                format!(" raise the grace period to {grace} s,")
+            });
+            format!("Add a {seconds} s preStop sleep,{grace} and roll again")
         }
         Fix::SeeNextRollout => "See the rollout after this one".into(),
-        Fix::ShortenGrace { seconds } => format!("Cut the grace period to {seconds} s"),
+        Fix::LengthenGrace { seconds } => {
+            format!("Raise the grace period to {seconds} s, on the old pods too")
+        }
+        Fix::ShortenGrace { seconds } => {
+            format!("Cut the grace period to {seconds} s, on the old pods too")
+        }
         Fix::SpreadEachVersion { .. } => "Count each version alone (matchLabelKeys)".into(),
+    }
+}
+
+fn roll_back(to: Option<u32>) -> String {
+    match to {
+        Some(revision) => format!("Roll back to revision {revision}"),
+        None => "Roll back".into(),
+    }
+}
+
+/// `the node`, or `the 2 nodes`.
+fn the(number: usize, noun: &str) -> String {
+    match number {
+        1 => format!("the {noun}"),
+        _ => format!("the {}", count(number as u32, noun)),
     }
 }
 
 fn result(effect: Effect) -> String {
     match effect {
+        Effect::Recovered { at, replicas } => {
+            format!(
+                "{replicas} of {replicas} are available from {} on",
+                spoken(at)
+            )
+        }
         Effect::Rollout {
-            duration,
+            completes_at,
             fewest_available,
             replicas,
         } => {
             let worst = format!("{fewest_available} of {replicas} available at worst");
-            match duration {
-                Some(took) => format!("completes at {}, {worst}", spoken(took)),
+            match completes_at {
+                Some(at) => format!("completes at {}, {worst}", spoken(at)),
                 None => worst,
             }
         }

@@ -1,6 +1,7 @@
 //! Findings, fixes, reports and sweeps, in words.
 
 mod fixes;
+mod lapses;
 mod pending;
 mod report;
 mod rules;
@@ -32,6 +33,9 @@ pub fn finding(analysis: &Analysis, finding: &Finding) -> FindingText {
     let mut sentences = Vec::new();
     if let Some(symptom) = finding.symptom {
         sentences.push(symptom_text(cluster, finding.workload, symptom));
+    }
+    if finding.is_foreseen {
+        sentences.push("The cause shows later in this run.".to_owned());
     }
     match finding.place.as_ref().and_then(|place| place.line) {
         Some(line) => sentences.push(format!(
@@ -79,6 +83,7 @@ fn command(cluster: &Cluster, workload: SetId, evidence: &Evidence) -> String {
         }
         Evidence::Set(set) => format!("kubectl describe {}", cluster[*set].argument()),
         Evidence::Nodes => "kubectl get nodes".to_owned(),
+        Evidence::Budgets => format!("kubectl get pdb{scope}"),
         Evidence::Events => "kubectl get events".to_owned(),
     }
 }

@@ -1,13 +1,14 @@
 //! A title and a cause for each rule.
 
-use super::pending;
+use super::{lapses, pending};
 use crate::insight::{Analysis, Crash, LostPod, Rule};
 use crate::kubectl::print::causes;
+use crate::kubectl::shell::Statement;
 use crate::model::text::{count, grouped};
 use crate::model::time::{decimal_seconds, spoken};
-use crate::model::{App, Millis, PodId, PodRefusal, RefusalCause, SetId};
-use crate::traffic::Fate;
-use crate::words::narration::{requests, waiting};
+use crate::model::{Millis, PodId, PodRefusal, RefusalCause, SetId};
+
+use crate::words::narration::waiting;
 
 pub(super) struct RuleText {
     pub title: String,
@@ -55,6 +56,7 @@ pub(super) fn text(analysis: &Analysis, workload: SetId, rule: &Rule) -> RuleTex
             "The new pods never become Ready",
             format!("{} runs, but its readiness probe does not pass.", name(pod)),
         ),
+        Rule::MissedTimer { pod } => missed_timer(&name(pod)),
         Rule::StuckRollback { cause } => stuck_rollback(&text(analysis, workload, cause).cause),
 
         Rule::Manual(wait) => {
@@ -64,14 +66,24 @@ pub(super) fn text(analysis: &Analysis, workload: SetId, rule: &Rule) -> RuleTex
         Rule::RequestsFail {
             fate,
             requests,
-            despite_guard,
-        } => {
-            let mut text = requests_fail(analysis, workload, *fate, *requests);
-            if *despite_guard {
-                text.cause += why_the_guard_fails(*fate);
-            }
-            text
-        }
+            lapse,
+        } => lapses::text(analysis, workload, *fate, *requests, lapse),
+        Rule::Deleted { by, orphans } => deleted(
+            by.and_then(|line| analysis.run.statements.get(line)),
+            *orphans,
+        ),
+        Rule::BudgetBlocksDrain {
+            budget,
+            pod,
+            healthy,
+            needed,
+        } => budget_blocks_drain(&cluster[*budget].name, &name(pod), *healthy, *needed),
+        Rule::KilledAtGrace {
+            pods,
+            grace,
+            hook,
+            stop,
+        } => killed_at_grace(*pods, *grace, *hook, *stop),
         Rule::MissedDeadline { seconds } => missed_deadline(*seconds),
         Rule::ReplicasOverwritten { from, to } => replicas_overwritten(*from, *to),
         Rule::IdleRetry { longest_wait } => idle_retry(*longest_wait),
@@ -165,32 +177,66 @@ fn stuck_rollback(first_cause: &str) -> RuleText {
     RuleText::new("The broken pod blocks its own replacement", cause)
 }
 
-fn requests_fail(analysis: &Analysis, workload: SetId, fate: Fate, failed: u64) -> RuleText {
-    let title = format!(
-        "{} requests fail: {}",
-        grouped(failed),
-        requests::label(fate)
+fn missed_timer(pod: &str) -> RuleText {
+    let cause = format!(
+        "{pod} has been Ready for `minReadySeconds`, but nothing tells the controller so. It \
+         keeps one timer, which fired for an earlier pod, and it judges each node by its oldest \
+         pod, so it set no other. It sleeps until the DaemonSet, a pod of it or a node changes."
     );
-
-    let mut cause = requests::cause(fate, analysis.run.scenario.traffic.delay());
-    if let Some(flow) = analysis.flow(workload) {
-        cause += " ";
-        cause += requests::client_sees(&flow.front, fate);
-    }
-    RuleText::new(title, cause)
+    RuleText::new("The controller misses that a surge pod is available", cause)
 }
 
-fn why_the_guard_fails(fate: Fate) -> &'static str {
-    match fate {
-        Fate::Lost(App::Booting) => {
-            " It has a readiness probe, but its Service sets `publishNotReadyAddresses`. \
-             Give clients a Service without that."
-        }
-        Fate::Lost(App::Stopping) => {
-            " A preStop hook helps only the pods that were created with it."
-        }
-        _ => "",
-    }
+fn deleted(by: Option<&Statement>, orphans: bool) -> RuleText {
+    let who = match by {
+        Some(statement) => format!(
+            "Line {} of the script, `{}`, deletes it",
+            statement.lines.start + 1,
+            statement.text.lines().next().unwrap_or_default().trim()
+        ),
+        None => "It is deleted".to_owned(),
+    };
+    let pods = if orphans {
+        "Its pods are left running"
+    } else {
+        "Its pods go with it"
+    };
+    RuleText::new("The workload is deleted", format!("{who}. {pods}."))
+}
+
+fn budget_blocks_drain(budget: &str, pod: &str, healthy: u32, needed: u32) -> RuleText {
+    let cause = format!(
+        "It needs {} and has {healthy}, so it refuses to let {pod} be evicted. A drain starts \
+         no replacement first: it only asks again.",
+        count(needed, "healthy pod")
+    );
+    RuleText::new(
+        format!("PodDisruptionBudget {budget} blocks the drain"),
+        cause,
+    )
+}
+
+fn killed_at_grace(pods: u32, grace: Millis, hook: Millis, stop: Option<Millis>) -> RuleText {
+    let slow = match stop {
+        _ if hook >= grace && hook > 0 => format!("The preStop hook takes {}", spoken(hook)),
+        None => "The app ignores SIGTERM".to_owned(),
+        Some(stop) if hook == 0 => format!("The app needs {} to stop", spoken(stop)),
+        Some(stop) => format!(
+            "The preStop hook takes {} and the app {} more to stop",
+            spoken(hook),
+            spoken(stop)
+        ),
+    };
+    let cause = format!(
+        "{slow}, and the grace period is {} in all. So each is killed, with whatever it was \
+         still doing.",
+        spoken(grace)
+    );
+    let verb = if pods == 1 { "is" } else { "are" };
+    let title = format!(
+        "{} {verb} killed when the grace period ends",
+        count(pods, "pod")
+    );
+    RuleText::new(title, cause)
 }
 
 fn missed_deadline(seconds: u32) -> RuleText {

@@ -32,7 +32,7 @@ pub fn requests_that_get_errors() {
     found(case, RuleId::RequestsErrors)
         .has_no_place()
         .says("own 500")
-        .has_no_fix();
+        .after(Fix::rolls_back);
 }
 
 #[test]

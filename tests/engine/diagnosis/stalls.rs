@@ -170,7 +170,7 @@ pub fn a_lost_node() {
 
     found(case, RuleId::LostNode)
         .has_no_place()
-        .is_fixed_by(|fix| matches!(fix, Fix::DeleteNode { node, .. } if node == "node-2"));
+        .is_fixed_by(|fix| matches!(fix, Fix::DeleteNodes { nodes, .. } if nodes == &["node-2"]));
 }
 
 #[test]
@@ -258,5 +258,5 @@ pub fn a_rollback_that_waits_for_the_broken_pod() {
 
     found(case, RuleId::StuckRollback)
         .has_no_place()
-        .is_fixed_by(|fix| matches!(fix, Fix::DeleteStuckPod { .. }));
+        .is_fixed_by(|fix| matches!(fix, Fix::DeleteStuckPods { .. }));
 }
