@@ -9,6 +9,7 @@ mod format;
 mod horizon;
 mod image;
 pub mod import;
+mod later;
 mod link;
 mod machine;
 mod migrate;

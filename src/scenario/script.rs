@@ -103,7 +103,7 @@ pub(super) fn namespace_flag(namespace: &str) -> String {
     format!(" -n {}", shell::quote(namespace))
 }
 
-fn sleep(from: Millis, to: Millis) -> Option<String> {
+pub(super) fn sleep(from: Millis, to: Millis) -> Option<String> {
     (to > from).then(|| format!("sleep {}", decimal_seconds(to - from)))
 }
 

@@ -12,6 +12,7 @@ use super::components::stage::Stage;
 use super::components::summary::SummaryCard;
 use super::components::terminal::Terminal;
 use super::components::transport::Transport;
+use super::components::upcoming::upcoming;
 use super::components::workload::{self, GroupingSwitch, WorkloadButtons};
 use crate::scenario::Knob;
 use crate::view::screen::faults::Preset;
@@ -94,6 +95,10 @@ impl Parts<'_> {
                 on_action={self.on_action}
             />
         }
+    }
+
+    pub fn upcoming(self) -> Option<Html> {
+        screen::upcoming::upcoming(self.state).map(|commands| upcoming(&commands, self.on_action))
     }
 
     pub fn diagnosis(self) -> Option<Html> {

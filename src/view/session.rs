@@ -43,7 +43,9 @@ fn analyse(scenario: Rc<Scenario>, toolbox: &'static Toolbox) -> Rc<Analysis> {
 pub struct Session {
     /// As it is written now, which may be ahead of the run.
     pub scenario: Rc<Scenario>,
-    /// Its run, good or not.
+    /// As it was opened.
+    pub opened: Rc<Scenario>,
+    /// The run of `scenario`, good or not.
     pub latest: Rc<Analysis>,
     pub problems: Vec<Problem>,
     /// The scenario has new problems, so the run on screen is the last good one.
@@ -85,6 +87,7 @@ impl Session {
         let story = Rc::new(Story::new(analyse(scenario.into(), toolbox), focus));
         Self {
             scenario: story.run().scenario.clone(),
+            opened: story.run().scenario.clone(),
             latest: story.analysis.clone(),
             problems: story.run().problems(),
             stale: false,

@@ -30,4 +30,5 @@ mod support;
 mod surprises;
 mod traffic;
 mod verdicts;
+mod upcoming;
 mod work;

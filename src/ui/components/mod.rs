@@ -17,6 +17,7 @@ pub mod summary;
 pub mod terminal;
 pub mod text;
 pub mod transport;
+pub mod upcoming;
 pub mod workload;
 
 use yew::{Callback, MouseEvent};

@@ -18,6 +18,14 @@ pub fn extras(parts: Parts, options: &Options) -> Extras {
     let when =
         |part, draw: &dyn Fn() -> Option<Html>| if options.shows(part) { draw() } else { None };
     let tabs = options.tabs();
+    let adds_commands = [
+        Part::Actions,
+        Part::Diagnosis,
+        Part::Summary,
+        Part::Terminal,
+    ]
+    .into_iter()
+    .any(|part| options.shows(part));
 
     // An absent part keeps its place, so that those after it keep their elements.
     let under_narration = [
@@ -25,6 +33,7 @@ pub fn extras(parts: Parts, options: &Options) -> Extras {
         when(Part::Chart, &|| Some(parts.chart())),
     ];
     let under_controls = [
+        adds_commands.then(|| parts.upcoming()).flatten(),
         when(Part::Actions, &|| parts.buttons()),
         when(Part::Lesson, &|| parts.lesson(None)),
         when(Part::Summary, &|| Some(parts.summary())),

@@ -40,6 +40,7 @@ pub fn watch(parts: Parts, next_lesson: Option<Listing>) -> Html {
                 { parts.narration() }
                 <section class="card playback" aria-label="Playback">
                     { parts.transport(Some(parts.grouping())) }
+                    { parts.upcoming() }
                     { parts.chart() }
                 </section>
             </div>

@@ -13,6 +13,7 @@ pub mod settings;
 pub mod status;
 pub mod summary;
 pub mod terminal;
+pub mod upcoming;
 pub mod workload;
 
 use super::state::{Playground, Speed};

@@ -62,6 +62,8 @@ pub enum ToolAction {
     Chart(Subject),
     OpenPanel(Panel),
     OpenFinding(Option<RuleId>),
+    /// Takes the statement of this index out of the script.
+    DropCommand(usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]

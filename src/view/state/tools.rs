@@ -1,6 +1,7 @@
 //! The editor, the terminal, the panels and lessons. The light module has none, and so links none of their code.
 
 use super::{Playground, ToolAction};
+use crate::view::Gesture;
 use serde::{Deserialize, Serialize};
 
 pub struct Tools {
@@ -43,10 +44,17 @@ fn reduce(state: &mut Playground, action: ToolAction) {
         ToolAction::Lesson(action) => state.reduce_lesson(action),
         ToolAction::Chart(subject) => state.chart = subject,
         ToolAction::OpenFinding(rule) => state.open_finding = rule,
+        ToolAction::DropCommand(statement) => drop_command(state, statement),
         ToolAction::OpenPanel(panel) => {
             state.panel = Some(panel);
             state.selected = None;
         }
+    }
+}
+
+fn drop_command(state: &mut Playground, statement: usize) {
+    if let Some(scenario) = state.session.latest.run.without_statement(statement) {
+        state.change(scenario, Gesture::Single);
     }
 }
 
