@@ -136,3 +136,15 @@ test("Share shows exactly what leaves, and sends private text only when it is to
   await app.press("Share");
   await expect(page.getByRole("switch")).not.toBeChecked();
 });
+
+test("text at the prompt and in Open YAML survives a reload", async ({ app, page }) => {
+  await app.open("#example=deployment");
+  await app.box("Terminal").fill("kubectl scale deploy/w");
+  await app.press("Open YAML");
+  await app.box("Your YAML").fill("kind: Deploym");
+  await page.reload();
+
+  await expect(app.box("Terminal")).toHaveValue("kubectl scale deploy/w");
+  await app.press("Open YAML");
+  await expect(app.box("Your YAML")).toHaveValue("kind: Deploym");
+});

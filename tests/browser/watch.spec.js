@@ -259,3 +259,25 @@ test("after a panic, the page says so and hands the text back", async ({ page, a
   await expect(page.getByRole("heading", { name: "The playground has stopped" })).toBeVisible();
   await expect(page.getByRole("textbox", { name: "Your text" })).toHaveValue(/# my own note/);
 });
+
+test("a Roll back that is still to come is shown after a rewind, and dropped with a click", async ({
+  app,
+  page,
+}) => {
+  const upcoming = page.getByRole("group", { name: "Commands still to come" });
+  await app.open();
+  await app.press("is never ready");
+  await app.toEnd();
+  await page
+    .getByRole("button", { name: /^Roll back/ })
+    .first()
+    .click();
+  await app.press("Back to the start");
+  await app.press("works");
+  await expect(upcoming).toContainText("kubectl rollout undo");
+
+  await upcoming.getByRole("button", { name: /^Drop/ }).click();
+  await expect(upcoming).toBeHidden();
+  await app.toEnd();
+  await expect(app.pods(".available.c1")).toHaveCount(6);
+});

@@ -5,6 +5,9 @@ use crate::scenario::Scenario;
 use crate::view::Gesture;
 use crate::view::work::{Address, Entry, Library, Outcome, StoreError, Work};
 
+/// In the tab's own store, so that a reload loses no half-typed command.
+pub(super) const PROMPT: &str = "rollout-playground.prompt";
+
 /// Something that happened to the open piece. It stays until it is dismissed, unlike a notice.
 #[derive(Clone, Debug, PartialEq)]
 pub enum News {
@@ -94,8 +97,14 @@ impl Page {
         self.act_on(outcome);
     }
 
-    /// Notes the playhead, and what is in Open YAML, for this tab alone.
+    /// Notes the playhead, and what is at the prompt and in Open YAML, for this tab alone.
     pub(super) fn leave(&self) {
+        let typed = &self.playground.prompt.text;
+        self.host.tab_store().remove(PROMPT);
+        if !typed.is_empty() {
+            _ = self.host.tab_store().set(PROMPT, typed);
+        }
+
         self.import.leave(self.host.tab_store());
         self.keeper.leave(self.host.tab_store(), &self.saved_view());
     }

@@ -67,11 +67,12 @@ pub enum Dialog {
 impl Page {
     /// It is empty until it gets `PageAction::Navigate`.
     pub fn new(host: Rc<dyn Host>) -> Self {
+        let session = Session::new(Scenario::default(), &FULL, None);
+        let mut playground = Playground::new(session, &Tools::ALL);
+        playground.prompt.text = host.tab_store().get(keeping::PROMPT).unwrap_or_default();
+
         Self {
-            playground: Playground::new(
-                Session::new(Scenario::default(), &FULL, None),
-                &Tools::ALL,
-            ),
+            playground,
             screen: Screen::Watch,
             comparison: Comparison::default(),
             search: Search::default(),

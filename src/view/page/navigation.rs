@@ -138,6 +138,7 @@ impl Page {
             view.focus_in(&scenario).as_ref(),
         );
         let mut playground = Playground::new(session, &Tools::ALL);
+        playground.prompt.text = std::mem::take(&mut self.playground.prompt.text);
         playground.player.speed = self.playground.player.speed;
         playground.player.is_hidden = self.playground.player.is_hidden;
         if let Some(original) = original {
