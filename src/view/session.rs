@@ -43,8 +43,6 @@ fn analyse(scenario: Rc<Scenario>, toolbox: &'static Toolbox) -> Rc<Analysis> {
 pub struct Session {
     /// As it is written now, which may be ahead of the run.
     pub scenario: Rc<Scenario>,
-    /// As it was opened.
-    pub opened: Rc<Scenario>,
     /// The run of `scenario`, good or not.
     pub latest: Rc<Analysis>,
     pub problems: Vec<Problem>,
@@ -87,7 +85,7 @@ impl Session {
         let story = Rc::new(Story::new(analyse(scenario.into(), toolbox), focus));
         Self {
             scenario: story.run().scenario.clone(),
-            opened: story.run().scenario.clone(),
+
             latest: story.analysis.clone(),
             problems: story.run().problems(),
             stale: false,

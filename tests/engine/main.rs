@@ -29,6 +29,6 @@ mod story;
 mod support;
 mod surprises;
 mod traffic;
-mod verdicts;
 mod upcoming;
+mod verdicts;
 mod work;

@@ -33,7 +33,7 @@ pub fn upcoming(state: &Playground) -> Option<Upcoming> {
     let run = session.story().run();
     let mut commands = run.commands_after(session.time);
     if state.derived().lesson().is_some() {
-        let added = run.statements_beyond(&session.opened.script);
+        let added = run.statements_beyond(&state.original.scenario.script);
         commands.retain(|command| added.contains(&command.statement));
     }
 
