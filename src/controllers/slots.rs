@@ -172,6 +172,16 @@ impl<F: Flag> Slots<F> {
             .take(self.count(flag) as usize)
     }
 
+    /// The lowest slot that has a flag.
+    pub fn first_with(&self, flag: F) -> Option<usize> {
+        if self.count(flag) == 0 {
+            return None;
+        }
+        let words = self.words(flag);
+        let index = words.iter().position(|word| *word != 0)?;
+        Some(index * WORD_BITS + words[index].trailing_zeros() as usize)
+    }
+
     /// The highest slot that has a flag.
     pub fn last_with(&self, flag: F) -> Option<usize> {
         let words = self.words(flag);

@@ -43,7 +43,7 @@ impl Ordinals {
     }
 
     pub fn first_unsettled(&self) -> Option<usize> {
-        self.slots.with(Ordinal::Unsettled).next()
+        self.slots.first_with(Ordinal::Unsettled)
     }
 
     fn update(&mut self, cluster: &Cluster, id: SetId) {

@@ -101,9 +101,11 @@ impl Page {
             _ => "the files, joined",
         };
         let texts: Vec<&str> = files.iter().map(|file| file.text.as_str()).collect();
-        self.read(name, &texts.join("\n---\n"));
+        let text = texts.join("\n---\n");
+        self.read(name, &secrets::without_secrets(&text).unwrap_or(text));
     }
 
+    /// The Secrets among `text`'s own documents are blanked already.
     fn read(&mut self, name: &str, text: &str) {
         self.import.bundle = None;
         self.playground.notice = None;
@@ -111,8 +113,7 @@ impl Page {
             return self.read_scenario(name, text);
         }
 
-        let blanked = secrets::without_secrets(text);
-        let bundle = Bundle::read(name, blanked.as_deref().unwrap_or(text));
+        let bundle = Bundle::read(name, text);
         if bundle.is_empty() {
             return self.playground.fail(bundle.first_problem());
         }
