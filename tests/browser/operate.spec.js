@@ -16,13 +16,11 @@ test("a file is imported, a workload chosen, and nothing private is kept or shar
     manifest("old").replace("apps/v1", "extensions/v1beta1"),
     manifest("jobs"),
   ].join("---\n");
-  await page
-    .getByLabel("Pick files")
-    .setInputFiles({
-      name: "all.yaml",
-      mimeType: "text/yaml",
-      buffer: Buffer.from(`\ufeff${text}`, "utf16le"),
-    });
+  await page.getByLabel("Pick files").setInputFiles({
+    name: "all.yaml",
+    mimeType: "text/yaml",
+    buffer: Buffer.from(`\ufeff${text}`, "utf16le"),
+  });
   await expect(page.locator(".candidates")).toContainText("serves Deployment as apps/v1");
   await app.press("Roll api");
   await expect(app.box("next.yaml")).toHaveValue(/image: api:v2/);
