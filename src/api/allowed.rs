@@ -14,8 +14,17 @@
 use super::{Kind, quantity, schema};
 use crate::model::text::nearest;
 use serde_json::Value;
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 const ALLOWED: &str = include_str!("allowed.txt");
+
+static FIELDS_BY_OWNER: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+    ALLOWED
+        .lines()
+        .filter_map(|line| line.split_once(' '))
+        .collect()
+});
 
 /// A position in an object, as far as sharing tells positions apart.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -171,9 +180,7 @@ impl Place {
 
 /// The shape that `allowed.txt` gives a field, or else the schema's, with unlisted strings made free text.
 fn field_shape(owner: &str, key: &str) -> Option<&'static str> {
-    let line = ALLOWED
-        .lines()
-        .find_map(|line| line.strip_prefix(owner)?.strip_prefix(' '));
+    let line = FIELDS_BY_OWNER.get(owner).copied();
     let listed = || line.into_iter().flat_map(|line| line.split(' '));
     if let Some((_, shape)) = listed()
         .filter_map(|entry| entry.split_once(':'))

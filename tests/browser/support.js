@@ -80,8 +80,8 @@ class Playground {
 }
 
 export const test = base.extend({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern to learn a fixture's needs.
   address: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern to learn a fixture's needs.
     ({}, use) => Promise.resolve(process.env.SERVED_AT ?? serve(join(root, "dist"))).then(use),
     { scope: "worker" },
   ],
