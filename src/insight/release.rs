@@ -13,7 +13,12 @@ impl Story {
         let workload = self.workload?;
         Some(match self.flow() {
             Some(flow) if flow.front.workloads.len() > 1 => self.analysis.release(workload, flow),
-            _ => self.analysis.summary(workload),
+            // A workload of the same name may take over its pods, and the stage counts those requests too.
+            Some(flow) => Summary {
+                failed_requests: flow.requests(0, Millis::MAX, &Stream::fails_users),
+                ..self.analysis.summary(workload)
+            },
+            None => self.analysis.summary(workload),
         })
     }
 }

@@ -133,9 +133,8 @@ fn the_last_step_has_every_failed_request() {
             flow.requests(0, u64::MAX, &Stream::fails_users),
             "seed {seed}"
         );
-        if story.analysis.workloads.len() == 1 {
-            assert_eq!(on_stage, summary(&story).failed_requests, "seed {seed}");
-        }
+        let on_card = story.summary().unwrap().failed_requests;
+        assert_eq!(on_stage, on_card, "seed {seed}");
     }
 }
 

@@ -111,7 +111,7 @@ pub(super) fn refused(cluster: &Cluster, refused: &Refused) -> Sentence {
         "It retries, waiting twice as long each time.".to_owned()
     } else {
         let wait = spoken(refused.retry);
-        format!("The next try is in {wait}, even if room appears sooner.")
+        format!("The next try is in {wait}, even if the cause goes away sooner.")
     };
 
     Sentence::new("The API server refuses a new pod")
