@@ -181,7 +181,8 @@ test("panels, a pod's details and kubectl edit act at the playhead", async ({ ap
   await app.type("kubectl edit deploy web");
   await app.edit("kubectl edit deployment.apps/web", "  replicas: 6", "  replicas: 2");
   await app.press("Save");
-  await expect(app.summary).toContainText("of 2");
+  await app.toEnd();
+  await expect(page.locator(".column").filter({ hasText: "2 wanted" })).toHaveCount(1);
 });
 
 test("a full cluster is diagnosed, shown by node, and fixed with a click", async ({
