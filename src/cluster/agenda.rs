@@ -86,6 +86,14 @@ impl Agenda {
         self.set(target, wake);
     }
 
+    /// Whether something more is due to happen to a pod, awaited or not.
+    pub fn has_pod_timer(&self, pod: PodId) -> bool {
+        self.timers
+            .pods
+            .get(pod.index())
+            .is_some_and(Option::is_some)
+    }
+
     /// Whether any timer keeps the run going.
     pub fn is_awaiting(&self) -> bool {
         self.awaited_timers > 0

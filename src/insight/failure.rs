@@ -1,8 +1,9 @@
 //! Lines that failed, and runs that can't be judged.
 
-use super::Analysis;
+use super::{Analysis, Outcome};
 use crate::kubectl::Output;
 use crate::kubectl::shell::Statement;
+use crate::model::SetId;
 use crate::scenario::Cut;
 
 /// A statement that ended with an exit code other than 0.
@@ -21,6 +22,8 @@ pub struct FailedLine {
 pub enum NoVerdict {
     Cut(Cut),
     SetupFailed(FailedLine),
+    /// A line failed, and no other changed anything.
+    NothingRan(FailedLine),
 }
 
 impl FailedLine {
@@ -44,6 +47,20 @@ impl Analysis {
         setup
             .find_map(|setup| FailedLine::of(&setup.statement, &setup.line.out))
             .map(NoVerdict::SetupFailed)
+    }
+
+    /// Why one workload can't be judged. One that a failed script never touched has completed nothing.
+    pub fn no_verdict_on(&self, workload: SetId) -> Option<NoVerdict> {
+        self.no_verdict().or_else(|| {
+            let has_acted = self.run.lines.iter().any(|line| line.out.acted);
+            if has_acted || self.final_outcome(workload) != Outcome::Complete {
+                return None;
+            }
+            self.failed_lines()
+                .into_iter()
+                .next()
+                .map(NoVerdict::NothingRan)
+        })
     }
 
     /// Those of the script, in order.

@@ -121,6 +121,13 @@ impl Track {
         extremes
     }
 
+    /// Whether it was scaled to zero after it had had pods.
+    pub(super) fn was_emptied(&self) -> bool {
+        self.samples
+            .iter()
+            .any(|sample| sample.budget.desired == 0 && !sample.is_starting)
+    }
+
     /// The longest time from a change to the next completion, so a rollout that is broken off counts
     /// toward the one that finishes. With no rollout, it is that of scaling.
     pub(super) fn longest_rollout(&self) -> Millis {

@@ -3,8 +3,8 @@
 use super::availability::Extremes;
 use super::{Analysis, Rollout};
 use crate::api::manifest::Problem;
-use crate::model::{Millis, SECOND, SetId};
-use crate::traffic::Stream;
+use crate::model::{App, Millis, SECOND, SetId};
+use crate::traffic::{Fate, Stream};
 use serde::{Serialize, Serializer};
 
 /// From the best to the worst.
@@ -196,7 +196,12 @@ impl Analysis {
             ..self.figures(workload, self.track(workload).extremes())
         };
 
-        if let Some(reason) = self.no_verdict() {
+        // A scale-down is no loss, unless it leaves nothing to serve the requests.
+        if summary.outage > 0 && self.track(workload).was_emptied() {
+            summary.fewest_available = 0;
+        }
+
+        if let Some(reason) = self.no_verdict_on(workload) {
             summary.outcome = Outcome::Unknown;
             summary.duration = None;
             summary.ongoing.clear();
@@ -261,10 +266,28 @@ impl Analysis {
         let is_failing = streams.iter().any(fails);
         let all = [
             (is_failing && is_outage(streams)).then_some(Ongoing::Outage),
-            is_failing.then_some(Ongoing::Failures),
+            (is_failing || self.will_fail_again(workload, fails)).then_some(Ongoing::Failures),
             self.mixes_versions(streams).then_some(Ongoing::Mixed),
         ];
         all.into_iter().flatten().collect()
+    }
+
+    /// Whether a pod loops without end, and requests have failed while it did. The run ends between two rounds.
+    fn will_fail_again(&self, workload: SetId, fails: &dyn Fn(&Stream) -> bool) -> bool {
+        let cluster = self.run.cluster();
+        let looping = cluster.pods_of(workload).into_iter().filter(|id| {
+            let pod = &cluster[*id];
+            let has_relapsed = pod.restarts().max(pod.readiness_losses) > 0;
+            pod.is_active() && has_relapsed && cluster.agenda.has_pod_timer(*id)
+        });
+        let Some(since) = looping.map(|id| cluster[id].created).max() else {
+            return false;
+        };
+
+        let is_of_loop = |stream: &Stream| {
+            fails(stream) && !matches!(stream.fate, Fate::Lost(App::Stopping | App::Gone))
+        };
+        self.failed_requests(workload, since, &is_of_loop) > 0
     }
 
     /// Whether its pods serve nobody in the end, though it is meant to have some.

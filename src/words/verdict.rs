@@ -69,6 +69,7 @@ impl Display for NoVerdict {
         match self {
             Self::Cut(limit) => write!(out, "The run was cut off at the limit of {limit}."),
             Self::SetupFailed(line) => write_failure(out, "setup", line),
+            Self::NothingRan(line) => write!(out, "Nothing was rolled out. {line}"),
         }
     }
 }

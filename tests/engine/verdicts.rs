@@ -304,10 +304,50 @@ fn check_summary(story: &Story, seed: u64) {
 
     let plot = Plot::of(story, Subject::Requests);
     let flow = story.flow().unwrap();
-    let is_failing = flow.at(flow.end).iter().any(|stream| stream.fails_users());
-    assert_eq!(summary.ends_failing(), is_failing, "seed {seed}");
+    let mut watched_longer = Scenario::clone(&story.run().scenario);
+    watched_longer.script += "\nsleep 3600\n";
+    let later = crate::support::story(watched_longer).summary().unwrap();
+    let grows = later.failed_requests > story.summary().unwrap().failed_requests;
+    assert_eq!(summary.ends_failing(), grows, "seed {seed}");
     for (at, streams) in &flow.spans {
         let rate: f64 = streams.iter().map(|stream| stream.per_second).sum();
         assert!((plot.total_at(*at) - rate).abs() < 1e-6, "seed {seed}");
     }
+}
+
+#[test]
+fn a_script_that_fails_and_changes_nothing_completes_nothing() {
+    let mut scenario = web(3).scenario();
+    scenario.script = "kubectl aply -f web.yaml".to_owned();
+    let summary = summary(&story(scenario));
+
+    assert_eq!(summary.outcome, Outcome::Unknown);
+    assert_has(
+        &summary.error.unwrap(),
+        &["Nothing was rolled out", "Line 1"],
+    );
+}
+
+#[test]
+fn failures_go_on_for_as_long_as_a_crash_loop_does() {
+    let example = include_str!("../../www/examples/deployment.yaml");
+    let mut scenario = Scenario::read("example", example).unwrap();
+    let crash = serde_json::from_value(json!({"fault": "crash"})).unwrap();
+    scenario.versions.insert("web.yaml".to_owned(), crash);
+    assert!(summary(&story(scenario)).ends_failing());
+
+    let heals = format!(
+        "\nsleep 60\nsim crash {}\n",
+        "$(sim pod deployment/web 2 1)"
+    );
+    let healed = summary(&lesson(example, &heals));
+    assert!(healed.failed_requests > 0 && !healed.ends_failing());
+}
+
+#[test]
+fn a_scale_to_zero_that_causes_an_outage_is_a_loss() {
+    let scale = "kubectl scale deploy/web --replicas";
+    let script = format!("{ROLL}\n{scale}=0\nsleep 20\n{scale}=3");
+    let summary = summary(&web(3).script(&script).story());
+    assert_eq!((summary.fewest_available, summary.replicas), (0, 3));
 }

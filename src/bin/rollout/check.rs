@@ -99,8 +99,10 @@ impl Tally {
 }
 
 fn exit(verdict: &Verdict) -> Exit {
+    let is_unjudged = |analysis: &Rc<Analysis>| analysis.no_verdict().is_some();
     match verdict.summary.outcome {
-        Outcome::Unknown | Outcome::Invalid => Exit::InvalidInput,
+        Outcome::Invalid => Exit::InvalidInput,
+        Outcome::Unknown if verdict.analysis.as_ref().is_none_or(is_unjudged) => Exit::InvalidInput,
         _ if verdict.passes() => Exit::Success,
         _ => Exit::Failure,
     }

@@ -69,7 +69,11 @@ pub fn ending(state: &Playground) -> Ending {
     let session = &state.session;
     let story = session.story();
     let derived = state.derived();
-    if let Some(reason) = story.analysis.no_verdict()
+    let no_verdict = match story.workload {
+        Some(workload) if session.problems.is_empty() => story.analysis.no_verdict_on(workload),
+        _ => story.analysis.no_verdict(),
+    };
+    if let Some(reason) = no_verdict
         && !session.stale
     {
         return Ending::NoVerdict(reason);
