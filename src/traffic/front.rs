@@ -17,6 +17,8 @@ pub struct Front {
     pub services: Vec<String>,
     /// Those that it reaches at some time of the run.
     pub workloads: Vec<SetId>,
+    /// Its Service is meant for the workload, and never selects it.
+    pub is_stray: bool,
 }
 
 /// What sort of object a front is.
@@ -127,11 +129,15 @@ impl<'a> Network<'a> {
     /// A route if one leads to the workload, or else a Service, and for choice one that is not headless.
     fn front(&self, workload: SetId, all_workloads: &[SetId]) -> Front {
         let set = &self.cluster[workload];
-        let services: Vec<&WrittenService> = self
+        let mut services: Vec<&WrittenService> = self
             .services
             .iter()
             .filter(|service| self.selects(service, workload))
             .collect();
+        if services.is_empty() {
+            services.extend(self.stray(workload, all_workloads));
+        }
+
         let leads_here = |name: &str| services.iter().any(|service| *service.object.name == *name);
         let reaching = self.rules.iter().find(|written| {
             written.route.namespace == set.namespace && written.rule.services().any(leads_here)
@@ -142,6 +148,7 @@ impl<'a> Network<'a> {
             name: name.to_owned(),
             services: vec![name.to_owned()],
             workloads: vec![workload],
+            is_stray: false,
         };
 
         let mut front = if let Some(rule) = reaching {
@@ -152,8 +159,34 @@ impl<'a> Network<'a> {
             return service_front(Gate::Implied(set.selector().clone()), &set.name);
         };
         front.workloads = self.reached(&front, all_workloads);
-        debug_assert!(front.workloads.contains(&workload));
+        if !front.workloads.contains(&workload) {
+            front.is_stray = front.workloads.is_empty();
+            front.workloads.push(workload);
+        }
         front
+    }
+
+    /// A Service with the workload's name whose selector never matches any workload: it is meant for this one.
+    fn stray(&self, workload: SetId, all_workloads: &[SetId]) -> Option<&WrittenService<'a>> {
+        let set = &self.cluster[workload];
+        let mut forms = self.services.iter().filter(|service| {
+            service.object.namespace == set.namespace && *service.object.name == *set.name
+        });
+        let is_in_use = |service: &WrittenService| {
+            let mut pods = self.cluster.all_pods();
+            service.selector.is_empty()
+                || all_workloads
+                    .iter()
+                    .any(|other| self.selects(service, *other))
+                || pods.any(|(_, pod)| {
+                    pod.namespace == set.namespace && service.selector.matches(&pod.all_labels())
+                })
+        };
+        if forms.clone().any(is_in_use) {
+            None
+        } else {
+            forms.next()
+        }
     }
 
     /// All the routes for a rule's address make one front, named after the one that is no canary.
@@ -178,6 +211,7 @@ impl<'a> Network<'a> {
             name: main.unwrap_or(reaching).route.name.to_string(),
             services: services.into_iter().map(str::to_owned).collect(),
             workloads: Vec::new(),
+            is_stray: false,
         }
     }
 

@@ -7,7 +7,7 @@ use crate::cluster::Cluster;
 use crate::model::Millis;
 
 impl Flow {
-    /// Counts from `origin`, or from when the front first has an endpoint, until `end`.
+    /// Counts from `origin`, or from when the front first has or misses an endpoint, until `end`.
     pub fn integrate(
         cluster: &Cluster,
         excerpt: &Excerpt,
@@ -32,11 +32,14 @@ impl Flow {
                 routers.learn(fact);
             }
 
-            if routers.take_changed() {
+            let opens_astray = spans.is_empty() && routers.misses_ready_pods();
+            if routers.take_changed() || opens_astray {
                 let streams = routers.streams(&groups, spec.rate());
                 let opens_a_span = match spans.last() {
                     Some((_, previous)) => *previous != streams,
-                    None => streams.iter().any(|stream| stream.fate != Fate::NoEndpoint),
+                    None => {
+                        opens_astray || streams.iter().any(|stream| stream.fate != Fate::NoEndpoint)
+                    }
                 };
                 if opens_a_span {
                     spans.push((now, streams));

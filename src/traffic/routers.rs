@@ -66,6 +66,23 @@ impl<'a> Routers<'a> {
         std::mem::take(&mut self.changed)
     }
 
+    /// Whether a stray Service would have an endpoint, were its selector right.
+    pub fn misses_ready_pods(&self) -> bool {
+        let is_missed = |pod: &PodState| {
+            pod.routed.ready
+                && pod
+                    .routed
+                    .workload
+                    .is_some_and(|id| self.front.workloads.contains(&id))
+        };
+        self.front.is_stray
+            && self
+                .services
+                .iter()
+                .any(|service| service.selector.is_some())
+            && self.pods.iter().any(is_missed)
+    }
+
     /// Takes in a fact at the time that it happens.
     pub fn happen(&mut self, fact: &RelevantFact) {
         if let Fact::Look { look, .. } = fact.entry.fact

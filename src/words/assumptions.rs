@@ -75,6 +75,9 @@ fn sentence(assumption: &Assumption) -> String {
         Assumption::ImpliedService => "A Service sends it 100 requests/s. \
              If it serves none, the failed requests mean nothing."
             .into(),
+        Assumption::StrayService { name, selector } => {
+            format!("Service {name} selects none of the pods: its selector is `{selector}`.")
+        }
         Assumption::NamespaceExists(name) => format!("The namespace {name} exists."),
         Assumption::ServiceAccountExists(name) => format!("The ServiceAccount {name} exists."),
         Assumption::ClaimExists(name) => format!(

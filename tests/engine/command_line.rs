@@ -117,3 +117,21 @@ fn svg_prints_its_picture() {
     check("svg -", manifest(), 0, &["<svg", "animateTransform"]);
     check("svg - --step 999", manifest(), 2, &["steps 1 to"]);
 }
+
+#[test]
+fn sweep_names_the_file_that_it_was_given() {
+    let folder = env!("CARGO_TARGET_TMPDIR");
+    let file = format!("{folder}/mine.yaml");
+    std::fs::write(&file, manifest()).unwrap();
+
+    let output = Command::new(env!("CARGO_BIN_EXE_rollout"))
+        .args(["sweep", "mine.yaml"])
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert_has(&text, &["change to mine.yaml,", "--- a/mine.yaml\n"]);
+
+    let parts = ["change to your manifest,", "--- a/your manifest\n"];
+    check("sweep -", manifest(), 0, &parts);
+}

@@ -26,6 +26,7 @@ mod sharing;
 mod stage;
 mod stored;
 mod story;
+mod stray_services;
 mod support;
 mod surprises;
 mod traffic;

@@ -59,10 +59,15 @@ impl Input {
 
     /// The file's scenario, or one that updates a workload in its manifests. It warns of what that leaves out.
     pub fn scenario(&self) -> Result<Scenario, Error> {
+        Ok(self.scenario_and_source()?.0)
+    }
+
+    /// The same, with the file's name if it holds manifests.
+    pub fn scenario_and_source(&self) -> Result<(Scenario, Option<&str>), Error> {
         let bundle = match self.contents()? {
             Contents::Scenario(scenario) => {
                 warn_of_skipped(&scenario);
-                return Ok(*scenario);
+                return Ok((*scenario, None));
             }
             Contents::Manifests(bundle) => bundle,
         };
@@ -72,7 +77,7 @@ impl Input {
             .find(|candidate| candidate.problem.is_none())
             .ok_or_else(|| bundle.first_problem())?;
         warn_of_the_rest(&bundle, chosen);
-        Ok(bundle.scenario(chosen, yaml::to_text))
+        Ok((bundle.scenario(chosen, yaml::to_text), Some(&self.file)))
     }
 
     /// Runs a scenario, and follows the chosen workload or else the main one.

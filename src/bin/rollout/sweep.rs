@@ -4,7 +4,7 @@ use crate::error::FlagError;
 use crate::output::json_line;
 use crate::{Error, Exit, Input, Output};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rollout::insight::sweep::{self, Axes, Cell, Figure, Limits, Sweep, Void};
+use rollout::insight::sweep::{self, Axes, Cell, Figure, Limits, Step, Sweep, Void};
 use rollout::kubectl::print::tabs;
 use rollout::scenario::Knob;
 use rollout::view::diff;
@@ -39,7 +39,8 @@ fn figure_parser() -> impl TypedValueParser<Value = Figure> {
 }
 
 pub fn sweep(input: &Input, options: &Options, limits: Limits) -> Result<Output, Error> {
-    let story = input.story(input.scenario()?)?;
+    let (scenario, source) = input.scenario_and_source()?;
+    let story = input.story(scenario)?;
     let scenario = &story.run().scenario;
     let focus = story.focus.as_ref().ok_or(Error::NoWorkload)?;
     let axes = options
@@ -60,7 +61,7 @@ pub fn sweep(input: &Input, options: &Options, limits: Limits) -> Result<Output,
         let legend = legend(&map);
         let grid = grid(&map, options.show);
         let floor = floor(&map);
-        let answer = answer(&map)?;
+        let answer = answer(&map, source)?;
         format!("{caption} {legend}\n\n{grid}\n{floor}{answer}")
     };
     let exit = match map.best() {
@@ -134,7 +135,7 @@ fn cell_text(cell: &Cell, figure: Figure) -> String {
 }
 
 /// The best cell and the steps that bring it in, or why there is none.
-fn answer(map: &Sweep) -> Result<String, Error> {
+fn answer(map: &Sweep, source: Option<&str>) -> Result<String, Error> {
     let cell = match map.best() {
         Ok(cell) => cell,
         Err(reason) => return Ok(words::no_best(map, &reason) + "\n"),
@@ -142,7 +143,12 @@ fn answer(map: &Sweep) -> Result<String, Error> {
 
     let settings = words::describe(map, cell);
     let mut text = format!("Fastest: {settings}, in {}\n", words::outcome(cell));
-    for (index, step) in map.advice(cell)?.iter().enumerate() {
+    for (index, step) in map.advice(cell)?.iter_mut().enumerate() {
+        // An import's names for its files mean nothing to the person.
+        if let (Step::Release(change) | Step::Record(change), Some(file)) = (&mut *step, source) {
+            change.file = words::manifest_name(file).to_owned();
+        }
+
         text += &format!("\n{}. {}\n", index + 1, words::step(step));
         if let Some(change) = step.change() {
             text += &diff::unified(&change.file, &change.old, &change.new);

@@ -36,6 +36,11 @@ pub enum Assumption {
     MisnamedPort(String),
     /// No Service selects the pods, and they get requests all the same.
     ImpliedService,
+    /// A Service that seems meant for the workload, and selects no pods.
+    StrayService {
+        name: String,
+        selector: Selector,
+    },
     NamespaceExists(String),
     ServiceAccountExists(String),
     ClaimExists(String),

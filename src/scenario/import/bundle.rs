@@ -13,6 +13,8 @@ pub struct Bundle {
     manifest: Rc<Manifest>,
     /// Other files that are applied with this one.
     others: Vec<Rc<Manifest>>,
+    /// Other files that have workloads of their own.
+    peers: Vec<Rc<Manifest>>,
     pub workloads: Vec<Candidate>,
     /// Documents that could not be read at all.
     pub problems: Vec<Problem>,
@@ -39,6 +41,7 @@ impl Bundle {
             file: file.to_owned(),
             manifest: manifest.clone(),
             others: Vec::new(),
+            peers: Vec::new(),
             workloads: Vec::new(),
             problems: Vec::new(),
             skipped: Vec::new(),
@@ -115,6 +118,13 @@ impl Bundle {
             .map(|bundle| bundle.manifest.clone())
             .collect();
 
+        let mut peers = Vec::new();
+        for (index, bundle) in bundles.iter().enumerate() {
+            if !bundle.workloads.is_empty() {
+                peers.push((index, bundle.manifest.clone()));
+            }
+        }
+
         // What acts on a workload may stand in any file.
         let mut shared = Vec::new();
         for (index, bundle) in bundles.iter().enumerate() {
@@ -131,6 +141,9 @@ impl Bundle {
 
         for (index, bundle) in bundles.iter_mut().enumerate() {
             bundle.others.clone_from(&supporting);
+            let others = peers.iter().filter(|(owner, _)| *owner != index);
+            bundle.peers = others.map(|(_, manifest)| manifest.clone()).collect();
+
             let foreign = shared.iter().filter(|(owner, _)| *owner != index);
             bundle
                 .skipped
@@ -185,6 +198,12 @@ impl Bundle {
     pub(super) fn items(&self) -> impl Iterator<Item = &Item> {
         let manifests = std::iter::once(&self.manifest).chain(&self.others);
         manifests.flat_map(|manifest| manifest.items())
+    }
+
+    /// The objects of every file.
+    pub(super) fn all_items(&self) -> impl Iterator<Item = &Item> {
+        let of_peers = self.peers.iter().flat_map(|manifest| manifest.items());
+        self.items().chain(of_peers)
     }
 
     pub(super) fn has_limit_range(&self) -> bool {

@@ -16,10 +16,12 @@ impl Bundle {
 
         let labels = workload.doc.labels("spec.template.metadata.labels");
         let selects = |selector: Selector| !selector.0.is_empty() && selector.matches(&labels);
+        let mistaken = self.mistaken_service(workload);
         let is_its_service = |other: &&Item| {
             other.doc.text("apiVersion") == "v1"
                 && other.doc.text("kind") == "Service"
-                && selects(Selector::from_map(other.doc.at("spec.selector")))
+                && (selects(Selector::from_map(other.doc.at("spec.selector")))
+                    || mistaken.is_some_and(|service| std::ptr::eq(service, *other)))
         };
         let services: Vec<&str> = nearby().filter(is_its_service).map(Item::name).collect();
 

@@ -7,6 +7,7 @@ mod fit;
 mod nodes;
 mod prerequisites;
 mod skipped;
+mod strays;
 mod text;
 mod unmodelled;
 
@@ -109,6 +110,13 @@ impl Bundle {
             import.assumptions.push(Assumption::LeftOut {
                 kind: other.doc.owned("kind"),
                 name: other.name().to_owned(),
+            });
+        }
+
+        for service in self.strays(item) {
+            import.assumptions.push(Assumption::StrayService {
+                name: service.name().to_owned(),
+                selector: strays::selector(service),
             });
         }
 

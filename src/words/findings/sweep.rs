@@ -102,6 +102,11 @@ fn cause(cause: &Cause) -> String {
     }
 }
 
+/// What to call a file of manifests. `-` is standard input.
+pub fn manifest_name(file: &str) -> &str {
+    if file == "-" { "your manifest" } else { file }
+}
+
 /// What to do. The step's command or diff follows it.
 pub fn step(step: &Step) -> String {
     match step {
