@@ -24,6 +24,8 @@ const BRIEF: Millis = 30 * SECOND;
 struct Stall<'a> {
     analysis: &'a Analysis,
     cluster: &'a Cluster,
+    /// The cluster that a fix acts on. It is earlier than `cluster` if the cause is foreseen.
+    present: &'a Cluster,
     workload: SetId,
     set: &'a Set,
     focus: Focus,
@@ -90,6 +92,7 @@ impl<'a> Stall<'a> {
         Self {
             analysis,
             cluster,
+            present: cluster,
             workload,
             set,
             focus: Focus::of(&analysis.run.scenario, set),
@@ -107,15 +110,22 @@ impl<'a> Stall<'a> {
     }
 
     fn symptom(&self, wait: Wait) -> Option<Symptom> {
+        let available = self.set.tally.available;
+        let replicas = self
+            .set
+            .budget()
+            .map_or(self.set.replicas, |budget| budget.desired);
+        let is_over = !self.set.is_rolling();
+
         match wait {
-            // That the last pods are awaited adds nothing to why they don't come.
-            Wait::LastPods { .. } if self.set.is_rolling() => None,
-            Wait::LastPods { .. } => Some(Symptom::Degraded {
-                available: self.set.tally.available,
-                replicas: self.set.replicas,
-            }),
             // A person could end that wait, and the pod would be no better for it.
             _ if wait.is_manual() => None,
+            _ if is_over && available < replicas => Some(Symptom::Degraded {
+                available,
+                replicas,
+            }),
+            // That the last pods are awaited adds nothing to why they don't come.
+            Wait::LastPods { .. } => None,
             _ => Some(Symptom::Waiting(wait)),
         }
     }
@@ -181,7 +191,8 @@ impl<'a> Stall<'a> {
     fn stuck_rollback(&self, cause: Finding) -> Finding {
         let mut pods = self.broken_pods();
         pods.retain(|pod| self.blocks_its_replacement(*pod));
-        let mut fixes = vec![Fix::DeleteStuckPods { at: self.now, pods }];
+        let delete = |pods| Fix::DeleteStuckPods { at: self.now, pods };
+        let mut fixes: Vec<Fix> = self.deletions(pods).into_iter().map(delete).collect();
         fixes.extend(self.roll_backs());
 
         Finding {

@@ -69,6 +69,7 @@ impl Stall<'_> {
     fn cause_in(&self, cluster: &Cluster, time: Millis, is_final: bool) -> Option<Finding> {
         let later = Stall {
             is_final,
+            present: self.present,
             ..Stall::new(self.analysis, cluster, self.workload, self.now)
         };
         let wait = later.set.wait()?;

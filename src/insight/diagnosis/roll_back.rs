@@ -11,7 +11,8 @@ use std::cmp::Reverse;
 const FURTHER_BACK: usize = 2;
 
 /// A plain undo, then those that go further back, for when the previous revision is bad too.
-pub fn roll_backs(cluster: &Cluster, set: &Set, at: Millis, deleting: &[PodId]) -> Vec<Fix> {
+/// Each is followed by the same with one of the groups in `deleting` deleted.
+pub fn roll_backs(cluster: &Cluster, set: &Set, at: Millis, deleting: &[Vec<PodId>]) -> Vec<Fix> {
     let mut revisions: Vec<u32> = set
         .versions
         .iter()
@@ -26,8 +27,7 @@ pub fn roll_backs(cluster: &Cluster, set: &Set, at: Millis, deleting: &[PodId]) 
     let mut fixes = Vec::new();
     for to in [None].into_iter().chain(further) {
         fixes.push(Fix::RollBack { at, to });
-        if !deleting.is_empty() {
-            let pods = deleting.to_vec();
+        for pods in deleting.iter().cloned() {
             fixes.push(Fix::RollBackAndDelete { at, to, pods });
         }
     }
@@ -36,7 +36,26 @@ pub fn roll_backs(cluster: &Cluster, set: &Set, at: Millis, deleting: &[PodId]) 
 
 impl Stall<'_> {
     pub(super) fn roll_backs(&self) -> Vec<Fix> {
-        roll_backs(self.cluster, self.set, self.now, &self.broken_pods())
+        let deleting = self.deletions(self.broken_pods());
+        roll_backs(self.cluster, self.set, self.now, &deleting)
+    }
+
+    /// Which of these pods to try deleting, the gentlest first: those that serve nobody, then all.
+    pub(super) fn deletions(&self, broken: Vec<PodId>) -> Vec<Vec<PodId>> {
+        let serving = self.serving_pods();
+        let mut idle = broken.clone();
+        idle.retain(|pod| !serving.contains(pod));
+
+        let mut groups = vec![idle, broken];
+        groups.dedup();
+        groups.retain(|pods| !pods.is_empty());
+        groups
+    }
+
+    fn serving_pods(&self) -> Vec<PodId> {
+        let mut pods = self.present.pods_of(self.workload);
+        pods.retain(|pod| self.present[*pod].is_ready());
+        pods
     }
 
     /// The pods in trouble, if their controller may not replace them even after a rollback.

@@ -83,10 +83,18 @@ impl Analysis {
             })
         };
 
+        // Deletions come gentlest first, so one that works rules out the rest.
+        let deletes = |fix: &Fix| matches!(fix, Fix::DeleteStuckPods { .. });
+        let mut tried: Vec<TriedFix> = Vec::new();
+        for fix in finding.fixes.iter().filter(|fix| !fix.rolls_back()) {
+            let is_needless = deletes(fix) && tried.iter().any(|earlier| deletes(&earlier.fix));
+            if tried.len() < MOST_FIXES && !is_needless {
+                tried.extend(try_fix(fix));
+            }
+        }
+
         // One way back is enough, and it never has to make way for another fix.
         let back = finding.fixes.iter().filter(|fix| fix.rolls_back());
-        let forward = finding.fixes.iter().filter(|fix| !fix.rolls_back());
-        let mut tried: Vec<TriedFix> = forward.filter_map(try_fix).take(MOST_FIXES).collect();
         tried.extend(back.filter_map(try_fix).next());
         tried
     }

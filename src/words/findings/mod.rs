@@ -11,6 +11,7 @@ pub use fixes::{FixText, fix};
 pub use report::{EntryText, ReportText, report};
 
 use super::narration::waiting;
+use crate::api::SetKind;
 use crate::cluster::Cluster;
 use crate::insight::{Analysis, Evidence, Finding, Rule, Symptom};
 use crate::model::SetId;
@@ -66,10 +67,15 @@ fn symptom_text(cluster: &Cluster, workload: SetId, symptom: Symptom) -> String 
         Symptom::Degraded {
             available,
             replicas,
-        } => format!(
-            "The rollout had completed, so no deadline runs. \
-             {available} of {replicas} are available."
-        ),
+        } => {
+            let consequence = match cluster[workload].kind {
+                SetKind::Deployment => ", so no deadline runs",
+                _ => "",
+            };
+            format!(
+                "The rollout had completed{consequence}. {available} of {replicas} are available."
+            )
+        }
     }
 }
 

@@ -146,3 +146,17 @@ fn a_selector_that_drops_healthy_pods() {
 
     found(case, RuleId::RequestsNoEndpoint).says("`app=web,version=2`, drops 3 healthy pods");
 }
+
+#[test]
+fn pods_that_fail_after_the_rollout_hold_nothing_up() {
+    for kind in ["Deployment", "StatefulSet", "DaemonSet"] {
+        let case = workload(kind, 3)
+            .with("nodes: 3")
+            .app(PROBE)
+            .new_version("fault: unready, afterSeconds: 60");
+
+        found(case, RuleId::TurnsUnready)
+            .says("The rollout had completed")
+            .says("0 of 3 are available");
+    }
+}

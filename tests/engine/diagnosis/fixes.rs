@@ -1,8 +1,9 @@
 //! That a fix says all that it does, cures, and plays from where it acts.
 
-use super::found::found;
+use super::found::{Found, found};
 use crate::support::*;
-use rollout::insight::{Effect, Fix, RuleId};
+use rollout::insight::{Effect, Fix, Outcome, RuleId};
+use rollout::scenario::Scenario;
 use rollout::words::findings::fix;
 
 #[test]
@@ -80,4 +81,23 @@ fn rolling_back_a_stateful_set_deletes_every_broken_pod() {
 
     found(case, RuleId::TurnsUnready)
         .is_fixed_by(|fix| matches!(fix, Fix::RollBackAndDelete { pods, .. } if pods.len() == 3));
+}
+
+#[test]
+fn rolling_back_spares_the_pods_that_still_serve() {
+    let example = include_str!("../../../www/examples/statefulset.yaml");
+    let text = format!("images: {{'db:v2': {{fault: crash, afterSeconds: 20}}}}\n{example}");
+    let found = Found::in_story(
+        story(Scenario::read("example", &text).unwrap()),
+        RuleId::CrashLoop,
+    );
+
+    let offered = found.offered();
+    let back = offered.iter().find(|tried| tried.fix.rolls_back()).unwrap();
+    assert_eq!(fix(back).label, "Roll back, and delete the 2 stuck pods");
+    assert_has(&back.scenario.script, &["pod db-0", "pod db-3"]);
+
+    let after = summary(&found.after(Fix::rolls_back));
+    assert_eq!(after.outcome, Outcome::Complete);
+    assert!(after.fewest_available > 0);
 }
