@@ -28,8 +28,13 @@ pub fn svg(input: &Input, options: &Options) -> Result<Output, Error> {
 
     // Errors quote the script as it was written. The picture has only what may be shared.
     let failures = check::failures(&written.analysis);
-    let shared = written.analysis.rerun(run.scenario.shareable(&[]));
-    let story = Rc::new(Story::new(Rc::new(shared), written.focus.as_ref()));
+    let shareable = run.scenario.shareable(&[]);
+    let story = Rc::new(if shareable == *run.scenario {
+        written
+    } else {
+        let shared = written.analysis.rerun(shareable);
+        Story::new(Rc::new(shared), written.focus.as_ref())
+    });
 
     let steps = story.steps.len();
     let text = match options.step {
