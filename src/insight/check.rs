@@ -58,6 +58,12 @@ impl Verdict {
         }
     }
 
+    /// Whether the whole run has no verdict. A script that failed and changed nothing is only a failure.
+    pub fn is_unjudged(&self) -> bool {
+        let mut runs = self.analysis.iter();
+        self.summary.outcome == Outcome::Unknown && runs.all(|run| run.no_verdict().is_some())
+    }
+
     pub fn passes(&self) -> bool {
         let ends_well = match self.summary.outcome {
             Outcome::Complete | Outcome::Manual => true,
@@ -92,27 +98,12 @@ pub fn scenario(analysis: &Rc<Analysis>, limits: &Limits) -> Vec<Verdict> {
         .map(|id| workload(analysis, *id, limits))
         .collect();
 
-    let rest = summaries(analysis).into_iter().skip(verdicts.len());
+    let rest = analysis.summaries().into_iter().skip(verdicts.len());
     verdicts.extend(rest.map(|summary| match summary.outcome {
         Outcome::Invalid => Verdict::invalid(summary),
         _ => Verdict::bare(summary, Some(analysis)),
     }));
     verdicts
-}
-
-/// The summaries of [`scenario`], without the cost of its findings.
-pub fn summaries(analysis: &Analysis) -> Vec<Summary> {
-    let mut all = analysis.summaries();
-    if all.is_empty()
-        && let Some(reason) = analysis.no_verdict()
-    {
-        all.push(Summary {
-            outcome: Outcome::Unknown,
-            error: Some(reason.to_string()),
-            ..Summary::default()
-        });
-    }
-    all
 }
 
 pub fn workload(analysis: &Rc<Analysis>, workload: SetId, limits: &Limits) -> Verdict {

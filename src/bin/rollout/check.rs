@@ -99,10 +99,9 @@ impl Tally {
 }
 
 fn exit(verdict: &Verdict) -> Exit {
-    let is_unjudged = |analysis: &Rc<Analysis>| analysis.no_verdict().is_some();
     match verdict.summary.outcome {
         Outcome::Invalid => Exit::InvalidInput,
-        Outcome::Unknown if verdict.analysis.as_ref().is_none_or(is_unjudged) => Exit::InvalidInput,
+        _ if verdict.is_unjudged() => Exit::InvalidInput,
         _ if verdict.passes() => Exit::Success,
         _ => Exit::Failure,
     }

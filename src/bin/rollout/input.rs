@@ -4,7 +4,7 @@ use crate::Error;
 use crate::choice::{Identity, choose};
 use crate::output::warn;
 use encoding_rs_io::DecodeReaderBytes;
-use rollout::insight::{Analysis, Story, check};
+use rollout::insight::{Analysis, Story};
 use rollout::kubectl::FULL;
 use rollout::model::limits;
 use rollout::scenario::import::{self, Bundle, Candidate};
@@ -103,7 +103,7 @@ impl Input {
             return Ok(None);
         }
 
-        let summaries = check::summaries(analysis);
+        let summaries = analysis.summaries();
         let all: Vec<Identity> = summaries.iter().map(Identity::from).collect();
         match (self.choose(&all), analysis.no_verdict()) {
             // The run may have ended before the workload was made.

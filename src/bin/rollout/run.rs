@@ -128,7 +128,7 @@ fn lines_as_json(input: &Input) -> Result<Output, Error> {
 
 fn summaries_as_json(input: &Input, scenario: Scenario) -> Result<Output, Error> {
     let analysis = Analysis::new(scenario, &FULL);
-    let mut summaries = check::summaries(&analysis);
+    let mut summaries = analysis.summaries();
     if let Some(index) = input.chosen_in(&analysis)? {
         summaries = vec![summaries.swap_remove(index)];
     }

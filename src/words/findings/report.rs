@@ -69,14 +69,7 @@ fn entries(verdict: &Verdict) -> Vec<EntryText> {
     match verdict.summary.outcome {
         Outcome::Invalid => add("invalid", "It can't be rolled", cause),
         // If a failed line of the script is the reason, it is named below.
-        Outcome::Unknown
-            if verdict
-                .analysis
-                .as_ref()
-                .is_none_or(|run| run.no_verdict().is_some()) =>
-        {
-            add("no-verdict", "There is no verdict", cause)
-        }
+        _ if verdict.is_unjudged() => add("no-verdict", "There is no verdict", cause),
         _ => {}
     }
     for failure in &verdict.failures {
